@@ -1,0 +1,1 @@
+"""Documents and messages in, duties and triples out."""

@@ -1,0 +1,1 @@
+"""Typhoon plans in, validated response plans out."""

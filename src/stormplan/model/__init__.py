@@ -1,0 +1,1 @@
+"""Frozen types and pure logic that services share."""
