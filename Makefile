@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+UV := $(BIN)/uv pip install --quiet --python $(BIN)/python
+PROTOS := $(if $(ONLY),proto/stormplan/v1/$(ONLY).proto,$(wildcard proto/stormplan/v1/*.proto))
+export PATH := $(CURDIR)/.venv/tools/bin:$(PATH):/usr/sbin
+
+.PHONY: demo install test lint bench protos
+
+demo: .venv/base.stamp
+	$(BIN)/stormplan plan examples/uscg_165_781.md --level YANKEE --out out/demo
+
+install: .venv/all.stamp
+
+test: lint .venv/tools.stamp
+	$(BIN)/pytest
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+
+bench: .venv/dev.stamp .venv/tools.stamp
+	@$(BIN)/python -m benchmarks $(ONLY)
+
+protos: .venv/dev.stamp
+	$(BIN)/buf lint $(if $(ONLY),--path $(PROTOS))
+	$(BIN)/python -m grpc_tools.protoc -Iproto --python_out=src --pyi_out=src $(PROTOS)
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check uv
+
+.venv/base.stamp: | $(BIN)/uv
+	$(UV) -e .
+	touch $@
+
+.venv/all.stamp: | $(BIN)/uv
+	$(UV) -e '.[all]'
+	touch $@
+
+# pip, unlike uv, honours a machine's own choice of torch build.
+.venv/dev.stamp: | $(BIN)/uv
+	$(BIN)/pip install --quiet --disable-pip-version-check torch==2.13.0
+	$(UV) -e '.[all,train,dev]'
+	touch $@
+
+.venv/tools.stamp: | $(BIN)/uv
+	sh .ci/install-tools
+	touch $@

@@ -1,0 +1,3 @@
+from stormplan.cli.root import main
+
+main()

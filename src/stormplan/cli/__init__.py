@@ -1,0 +1,94 @@
+"""What commands share: options, reading and writing files, and JSON output."""
+
+import dataclasses
+import json
+import sys
+from collections.abc import Iterable, Mapping, Set
+from datetime import date
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stormplan.errors import BadInput
+
+MAX_FILE_BYTES = 200 << 20
+
+Server = Annotated[
+    str | None,
+    typer.Option(
+        "--server",
+        metavar="HOST:PORT",
+        envvar="STORMPLAN_SERVER",
+        help="Call this deployment, with the token in STORMPLAN_TOKEN.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+Data = Annotated[
+    Path | None,
+    typer.Option(
+        "--data",
+        metavar="DIR",
+        envvar="STORMPLAN_DATA",
+        help="The data folder; by default ~/.local/share/stormplan.",
+    ),
+]
+
+
+def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """Return the file's bytes, or those of standard input for "-"."""
+    try:
+        if str(path) == "-":
+            data = sys.stdin.buffer.read(limit + 1)
+        else:
+            with path.open("rb") as file:
+                data = file.read(limit + 1)
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be read: {error.strerror}") from error
+    if len(data) > limit:
+        raise BadInput(f"{path}: is over the limit of {limit / 2**20:g} MB; split it")
+    return data
+
+
+def file_name(path: Path) -> str:
+    """Return the name to send with a file, even if it was saved in another encoding."""
+    return path.name.encode(errors="replace").decode()
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Write a file, text as UTF-8, making its folder first."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be written: {error.strerror}") from error
+
+
+def to_json(value: object) -> str:
+    """Return one line of JSON; dataclasses become objects, and times ISO 8601 text."""
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, default=_plain)
+
+
+def print_json(value: object) -> None:
+    print(to_json(value), flush=True)
+
+
+def print_json_lines(values: Iterable[object]) -> None:
+    sys.stdout.writelines(f"{to_json(value)}\n" for value in values)
+    sys.stdout.flush()
+
+
+def _plain(value: object) -> object:
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    match value:
+        case date():
+            return value.isoformat().replace("+00:00", "Z")
+        case Enum():
+            return value.value
+        case Mapping():
+            return dict(value)
+        case Set():
+            return sorted(value)
+    raise TypeError(f"{type(value).__name__} has no JSON form")

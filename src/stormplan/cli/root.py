@@ -1,0 +1,97 @@
+"""The `stormplan` command, which imports only the subcommand that is run."""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, NoReturn
+
+import typer
+
+from stormplan import catalog
+from stormplan.errors import BadInput, NoPlan, StormplanError
+
+ABOUT = "Reads a typhoon contingency plan and turns it into a validated response plan."
+
+
+def commands() -> dict[str, catalog.Command]:
+    own = catalog.read_manifest("", __package__, Path(__file__).with_name("commands.toml"))
+    return {
+        words: command
+        for manifest in (*catalog.manifests().values(), own)
+        for words, command in manifest.commands.items()
+    }
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command line, and return its exit status."""
+    if list(arguments) == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"stormplan {version('stormplan')}")
+        return 0
+    known = commands()
+    starts = (" ".join(arguments[:length]) for length in (2, 1))
+    chosen = next((words for words in starts if words in known and known[words].run), None)
+    try:
+        with catalog.needing(known[chosen].extra if chosen else None, f"stormplan {chosen}"):
+            status = _application(known, chosen)(arguments, "stormplan", standalone_mode=False)
+        sys.stdout.flush()
+    except StormplanError as error:
+        _complain(str(error))
+        return 2 if isinstance(error, BadInput) else 3 if isinstance(error, NoPlan) else 1
+    except typer.TyperException as error:
+        _complain(f"{error.format_message()} See: stormplan {chosen or ''}".rstrip() + " --help")
+        return error.exit_code
+    except typer.Abort:
+        return 1
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status if isinstance(status, int) else 0
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def _application(known: dict[str, catalog.Command], chosen: str | None) -> typer.Typer:
+    """Return the chosen command alone or, with none, an empty likeness of each for the help."""
+    root = _group(ABOUT)
+    groups = {"": root}
+    for words, command in known.items():
+        if command.run is None or chosen not in (None, words):
+            continue
+        group, _, name = words.rpartition(" ")
+        if group not in groups:
+            groups[group] = _group(known[group].help if group in known else "")
+            root.add_typer(groups[group], name=group)
+        function: Callable[..., Any] = resolve_name(command.run) if chosen else lambda: None
+        groups[group].command(name, help=function.__doc__ or command.help)(function)
+    return root
+
+
+def _group(about: str) -> typer.Typer:
+    def show_help(context: typer.Context) -> None:
+        if context.invoked_subcommand is None:
+            print(context.get_help())
+
+    return typer.Typer(
+        help=about,
+        callback=show_help,
+        invoke_without_command=True,
+        add_completion=False,
+        # Plain help spares the import of Rich, which would double the time that it takes.
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+
+def _complain(message: str) -> None:
+    print(f"stormplan: {message}", file=sys.stderr)
