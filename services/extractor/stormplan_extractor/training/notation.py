@@ -1,22 +1,14 @@
 """Read the line notation of `labels/README.md` into character spans."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+
+from stormplan_extractor.tagging.scheme import Frame, Mark
 
 Span = tuple[int, int]
 
 KINDS = {"?": "may", "!": "must_not", ":": "lead"}
 EXTRAS = {"R": "recipient", "C": "condition", "T": "time", "X": "exception"}
-
-
-@dataclass
-class Labelled:
-    """One predicate with its arguments, as (role, start, end) in characters."""
-
-    kind: str
-    predicate: Span
-    arguments: list[tuple[str, int, int]] = field(default_factory=list)
 
 
 def paragraphs(source: str) -> Iterator[tuple[int, str, list[str]]]:
@@ -33,9 +25,9 @@ def paragraphs(source: str) -> Iterator[tuple[int, str, list[str]]]:
         yield current
 
 
-def frames(text: str, lines: list[str]) -> list[Labelled]:
+def frames(text: str, lines: list[str]) -> list[Frame]:
     """Place each line's spans in `text`, or raise ValueError naming the line."""
-    found: list[Labelled] = []
+    found: list[Frame] = []
     for line in lines:
         try:
             found.append(_frame(text, line, found[-1] if found else None))
@@ -44,16 +36,16 @@ def frames(text: str, lines: list[str]) -> list[Labelled]:
     return found
 
 
-def _frame(text: str, line: str, previous: Labelled | None) -> Labelled:
+def _frame(text: str, line: str, previous: Frame | None) -> Frame:
     actors, verb, *rest = (cell.strip() for cell in line.split("|"))
     wording, nth = _counted(verb.lstrip("".join(KINDS)))
     # A word that lies inside an earlier verb's object is rarely the next verb.
-    later = [s for s in _places(text, wording) if not previous or s[0] >= previous.predicate[1]]
+    later = [s for s in _places(text, wording) if not previous or s[0] >= previous.predicate.end]
     free = [s for s in later if not previous or not _overlaps(s, previous.arguments)]
     choices = later if nth else free or later
     if len(choices) < (nth or 1):
         raise ValueError(f"verb {wording!r} does not follow the previous verb")
-    frame = Labelled(KINDS.get(verb[0], "must"), choices[(nth or 1) - 1])
+    marks = [Mark(KINDS.get(verb[0], "must"), *choices[(nth or 1) - 1])]
     cells = [("actor", actors), *(("object", cell) for cell in rest[:1])]
     for cell in filter(None, rest[1:]):
         if cell[0] not in EXTRAS:
@@ -61,18 +53,18 @@ def _frame(text: str, line: str, previous: Labelled | None) -> Labelled:
         cells.append((EXTRAS[cell[0]], cell[1:].strip()))
     for role, cell in cells:
         if cell == "=":
-            frame.arguments += [a for a in (previous.arguments if previous else []) if a[0] == role]
+            marks += [m for m in (previous.arguments if previous else ()) if m.label == role]
         elif cell not in ("-", ""):
             for piece in cell.split(" + "):
-                frame.arguments.append((role, *_nearest(text, piece.strip(), role, frame)))
-    return frame
+                marks.append(Mark(role, *_nearest(text, piece.strip(), role, marks)))
+    return Frame(marks[0], tuple(marks[1:]))
 
 
-def _nearest(text: str, piece: str, role: str, frame: Labelled) -> Span:
+def _nearest(text: str, piece: str, role: str, taken: list[Mark]) -> Span:
     wording, nth = _counted(piece)
-    start, end = frame.predicate
+    _, start, end = taken[0]
     places = _places(text, wording)[nth - 1 : nth] if nth else _places(text, wording)
-    places = [s for s in places if not _overlaps(s, [("", start, end), *frame.arguments])]
+    places = [s for s in places if not _overlaps(s, taken)]
     if not places:
         raise ValueError(f"{wording!r} is not in the paragraph, or overlaps another span")
     # Actors mostly precede their verb, and objects follow it.
@@ -96,5 +88,5 @@ def _whole(part: str) -> str:
     return before + re.escape(part) + after
 
 
-def _overlaps(span: Span, arguments: list[tuple[str, int, int]]) -> bool:
+def _overlaps(span: Span, arguments: Sequence[Mark]) -> bool:
     return any(span[0] < end and start < span[1] for _, start, end in arguments)

@@ -1,0 +1,85 @@
+"""Decoding of a linear-chain CRF, over a whole batch at once."""
+
+import numpy as np
+
+from stormplan_extractor.tagging.scheme import Flags, Floats, Integers, Layer
+
+FORBIDDEN = -1e4
+
+
+class Crf:
+    """A layer's transitions, constrained to legal tag order.
+
+    Emissions are [sequence, token, tag], with the sequences sorted longest first, so that those
+    still running at any token are a prefix of the batch.
+    """
+
+    def __init__(self, layer: Layer, transitions: Floats) -> None:
+        self._free = np.where(layer.legal(), transitions, FORBIDDEN).astype(np.float32)
+        self._bound = np.where(layer.continuing(), transitions, FORBIDDEN).astype(np.float32)
+        self._into = np.stack([self._free.T, self._bound.T])
+        self._odds = np.exp(self._free)
+        self._inner = np.arange(2, layer.size, 2)
+        self._from_first = self._free[self._inner - 1, self._inner, None]
+        self._from_inner = self._free[self._inner, self._inner, None]
+        self._to_first = np.ascontiguousarray(self._free[:, 1::2, None])
+
+    def viterbi(self, emissions: Floats, lengths: Integers, bound: Flags) -> tuple[Integers, Floats]:
+        """Return the best tags and their scores; no span begins or ends before a `bound` token."""
+        count, width, _ = emissions.shape
+        running = _running(lengths, width)
+        best = np.ascontiguousarray(emissions.transpose(1, 2, 0))
+        best[0] += self._free[0, :, None]
+        for at in range(1, width):
+            n = running[at]
+            before, here, held = best[at - 1, :, :n], best[at, :, :n], bound[:n, at]
+            outside = (before + self._free[:, :1]).max(0)
+            here[0] += np.where(held, before[0] + self._free[0, 0], outside)
+            here[1::2] += (before[:, None] + self._to_first).max(0) + FORBIDDEN * held
+            here[2::2] += np.maximum(before[1::2] + self._from_first, before[2::2] + self._from_inner)
+        rows = np.arange(count)
+        final = best[lengths - 1, :, rows]
+        tags = np.zeros((count, width), np.int64)
+        tags[rows, lengths - 1] = final.argmax(1)
+        which = bound.astype(np.int64)
+        for at in range(width - 1, 0, -1):
+            n = running[at]
+            into = self._into[which[:n, at], tags[:n, at]]
+            tags[:n, at - 1] = (best[at - 1, :, :n].T + into).argmax(1)
+        return tags, final.max(1)
+
+    def log_partition(self, emissions: Floats, lengths: Integers) -> Floats:
+        """Return the log of the summed scores of all legal tag sequences."""
+        return self._forward(emissions, lengths)[2]
+
+    def marginals(self, emissions: Floats, lengths: Integers) -> Floats:
+        """Return the probability of each tag at each token."""
+        odds, forward, _ = self._forward(emissions, lengths)
+        running = _running(lengths, emissions.shape[1])
+        backward = np.ones_like(forward)
+        for at in range(emissions.shape[1] - 1, 0, -1):
+            n = running[at]
+            step = (backward[:n, at] * odds[:n, at]) @ self._odds.T
+            backward[:n, at - 1] = step / step.sum(1, keepdims=True)
+        joint = forward * backward
+        result: Floats = joint / joint.sum(2, keepdims=True)
+        return result
+
+    def _forward(self, emissions: Floats, lengths: Integers) -> tuple[Floats, Floats, Floats]:
+        count, width, _ = emissions.shape
+        top = emissions.max(2)
+        # The floor keeps every product clear of denormal numbers, which are slow.
+        odds = np.exp(np.maximum(emissions - top[..., None], -30))
+        forward = np.ones_like(odds)
+        sums = np.ones((count, width), np.float32)
+        for at, n in enumerate(_running(lengths, width)):
+            step = (forward[:n, at - 1] @ self._odds if at else self._odds[0]) * odds[:n, at]
+            sums[:n, at] = total = step.sum(1)
+            forward[:n, at] = step / total[:, None]
+        real = np.arange(width) < lengths[:, None]
+        return odds, forward, ((np.log(sums) + top) * real).sum(1)
+
+
+def _running(lengths: Integers, width: int) -> list[int]:
+    counts: list[int] = (lengths > np.arange(width)[:, None]).sum(1).tolist()
+    return counts

@@ -1,0 +1,116 @@
+"""Training and test examples: public corpora and our labelled plan sentences, in characters."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stormplan.model.language import language_of
+from stormplan_extractor.tagging.scheme import ARGUMENTS, Frame, Mark, Task
+from stormplan_extractor.training import notation, trees
+
+AUXILIARIES = ("be.03", "have.01", "do.01", "get.03", "go.04", "have.02")
+CHINESE_TREES = ("gsdsimp", "pud", "cfl", "hk")
+
+
+class Example(NamedTuple):
+    text: str
+    task: Task
+    frames: Sequence[Frame]
+
+
+def records(path: Path) -> list[dict[str, Any]]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def from_tokens(tokens: Sequence[str], frames: Sequence[Frame], space: str = " ") -> Example:
+    starts = [0]
+    for token in tokens:
+        starts.append(starts[-1] + len(token) + len(space))
+
+    def placed(mark: Mark) -> Mark:
+        return Mark(mark.label, starts[mark.start], starts[mark.end] - len(space))
+
+    moved = [Frame(placed(f.predicate), tuple(map(placed, f.arguments))) for f in frames]
+    return Example(space.join(tokens), "roles", moved)
+
+
+def propbank(path: Path, tree_path: Path | None = None) -> Iterator[Example]:
+    """Yield PropBank's frames, with the appositions of the same sentences' trees."""
+    parsed = dict(trees.sentences(tree_path)) if tree_path else {}
+    for record in records(path):
+        frames = []
+        for frame in record["frames"]:
+            marks = tuple(Mark(a["role"], a["start"], a["end"]) for a in frame["args"])
+            kind = "verb" if frame["pos"].startswith("V") else "noun"
+            if frame["sense"] in AUXILIARIES and not marks:
+                kind = "auxiliary"
+            frames.append(Frame(Mark(kind, *frame["predicate"]), marks))
+        words = parsed.get(record["id"], [])
+        if [word.form for word in words] == record["tokens"]:
+            frames += trees.appositions(words)
+        yield from_tokens(record["tokens"], frames)
+
+
+def chinese(path: Path) -> Iterator[Example]:
+    for _, words in trees.sentences(path):
+        yield from_tokens([word.form for word in words], trees.chinese_frames(words), "")
+
+
+def general(data: Path) -> list[Example]:
+    """Return the examples of semantic roles in `data/extraction/train`."""
+    folder = data / "extraction" / "train"
+    english = propbank(folder / "propbank_ewt.jsonl.gz", folder / "ud_en_ewt.conllu.gz")
+    found = [example for example in english if example.frames or len(example.text) % 4 == 0]
+    for name in CHINESE_TREES:
+        found += chinese(folder / f"ud_zh_{name}.conllu.gz")
+    return list({example.text: example for example in found}.values())
+
+
+def labelled(labels: Path, data: Path | None) -> list[Example]:
+    """Return our own sentences and, given the data folder, the marked parts of its plans."""
+    found = []
+    for path in sorted(labels.glob("written-*.txt")):
+        for _, text, lines in notation.paragraphs(path.read_text("utf-8")):
+            found.append(Example(text, "duties", notation.frames(text, lines)))
+    for path in sorted(labels.glob("marked-*.jsonl")) if data else ():
+        for line in path.read_text("utf-8").splitlines():
+            row = json.loads(line)
+            text = flat_text(Path(str(data), "plans", row["document"]))[row["start"] : row["end"]]
+            if zlib.crc32(text.encode()) != row["crc"]:
+                raise ValueError(f"{path.name}: {row['document']} is not the text that was labelled")
+            marked = [[Mark(*mark) for mark in frame] for frame in row["frames"]]
+            found.append(Example(text, "duties", [Frame(m[0], tuple(m[1:])) for m in marked]))
+    return list({example.text: example for example in found}.values())
+
+
+@cache
+def flat_text(document: Path) -> str:
+    """Return the text that offsets count in: one space between words, and none in Chinese."""
+    if document.suffix == ".pdf":
+        import pypdfium2
+
+        pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(document)]
+        text = "\n".join(pages).replace("\ufffe", "")
+    else:
+        text = document.read_text("utf-8")
+    return ("" if language_of(text) == "zh" else " ").join(text.split())
+
+
+def held_back(example: Example, one_in: int = 16) -> bool:
+    """Choose by the text alone, so that an example never changes sides between runs."""
+    return zlib.crc32(example.text.encode()) % one_in == 0
+
+
+def known(example: Example) -> Example:
+    """Drop the few arguments whose role the tagger does not have."""
+    roles = ARGUMENTS[example.task].labels
+    frames = [
+        frame._replace(arguments=tuple(mark for mark in frame.arguments if mark.label in roles))
+        for frame in example.frames
+    ]
+    return example._replace(frames=frames)
