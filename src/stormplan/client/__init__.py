@@ -11,6 +11,7 @@ from stormplan.contract import methods
 from stormplan.transport import Transport
 
 if TYPE_CHECKING:
+    from stormplan.client.compiler import Compiler
     from stormplan.client.extractor import Extractor
 
 
@@ -35,6 +36,7 @@ class Stub:
 class Client:
     """What `stormplan.connect` returns. Threads may share it."""
 
+    compiler: "Compiler"
     extractor: "Extractor"
 
     def __init__(self, transport: Transport) -> None:

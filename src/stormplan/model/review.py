@@ -89,3 +89,29 @@ class Review:
     def all_groups(self) -> list[Group]:
         """The groups as corrected."""
         return list({group.name: group for group in (*self.reading.groups, *self.groups)}.values())
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Counterpart:
+    """An agency or place of one city, and its counterpart in another."""
+
+    name: str
+    counterpart: str = ""
+    """Empty while there is none."""
+    type: TermType = "agency"
+    suggestions: tuple[str, ...] = ()
+    """The likeliest counterparts, best first. None applies until it is given as `counterpart`."""
+    count: int = 0
+    """How many duties name it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Transferred:
+    """A review as it applies to another city."""
+
+    review: Review
+    mapping: tuple[Counterpart, ...] = ()
+
+    @property
+    def unmapped(self) -> list[Counterpart]:
+        return [pair for pair in self.mapping if not pair.counterpart]

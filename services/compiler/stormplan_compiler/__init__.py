@@ -1,0 +1,1 @@
+"""Reviewed duties and a situation in, a PDDL task out."""
