@@ -1,15 +1,26 @@
 """The compiler's client."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from stormplan.client import Stub
 from stormplan.convert import from_proto, to_proto
+from stormplan.model.assessment import Assessment, Weather
+from stormplan.model.correction import (
+    Carried,
+    Correction,
+    Corrections,
+    EditionDiff,
+    Flag,
+    ReviewFormat,
+)
 from stormplan.model.pddl.task import Fault
+from stormplan.model.reading import Reading
 from stormplan.model.review import Counterpart, Glossary, Review, Term, Transferred
 from stormplan.model.situation import Situation
 from stormplan.model.task import Method, Task
+from stormplan.v1 import assessment_pb2, correction_pb2, reading_pb2, review_pb2, situation_pb2
 from stormplan.v1 import compiler_pb2 as pb
-from stormplan.v1 import review_pb2, situation_pb2
 
 
 class Compiler(Stub):
@@ -51,3 +62,64 @@ class Compiler(Stub):
             mapping=[to_proto(review_pb2.Counterpart, pair) for pair in mapping],
         )
         return from_proto(Transferred, self._call("Transfer", request))
+
+    def assess(
+        self,
+        reading: Reading,
+        situation: str = "",
+        weather: Weather | None = None,
+        hazard: str | None = None,
+    ) -> Assessment:
+        """Recommend the most severe level that a situation, in words or fields, meets."""
+        request = assessment_pb2.AssessRequest(
+            reading=to_proto(reading_pb2.Reading, replace(reading, duties=(), unread=())),
+            situation=situation,
+            weather=to_proto(assessment_pb2.Weather, weather or Weather()),
+            hazard=hazard,
+        )
+        return from_proto(Assessment, self._call("Assess", request))
+
+    def open_review(self, data: bytes, name: str) -> Review:
+        """Read a review file with its edits, or start a review of a plan's own file."""
+        request = correction_pb2.OpenReviewRequest(data=data, name=name)
+        return from_proto(Review, self._call("OpenReview", request))
+
+    def export_review(
+        self, review: Review, format: ReviewFormat = "xlsx", *, doubtful_first: bool = False
+    ) -> bytes:
+        """Write a review as a file to edit."""
+        request = correction_pb2.ExportReviewRequest(
+            review=to_proto(review_pb2.Review, review), format=format, doubtful_first=doubtful_first
+        )
+        return bytes(self._call("ExportReview", request).data)
+
+    def correct_review(self, review: Review, corrections: Iterable[Correction]) -> Review:
+        """Apply corrections in order; one that cannot be applied raises `BadInput`."""
+        request = correction_pb2.CorrectReviewRequest(
+            review=to_proto(review_pb2.Review, review),
+            corrections=to_proto(
+                correction_pb2.Corrections, Corrections(corrections=tuple(corrections))
+            ),
+        )
+        return from_proto(Review, self._call("CorrectReview", request))
+
+    def flag_review(self, review: Review) -> list[Flag]:
+        """List what should be settled before approval, gravest first."""
+        response = self._call("FlagReview", to_proto(review_pb2.Review, review))
+        return [from_proto(Flag, flag) for flag in response.flags]
+
+    def carry_review(self, review: Review, edition: Reading) -> Carried:
+        """Carry a review's corrections to a new edition of its plan."""
+        return from_proto(
+            Carried, self._call("CarryReview", _editions(review, Review(reading=edition)))
+        )
+
+    def diff_editions(self, old: Review, new: Review) -> EditionDiff:
+        """Show how the duties, as corrected, and the start conditions differ."""
+        return from_proto(EditionDiff, self._call("DiffEditions", _editions(old, new)))
+
+
+def _editions(old: Review, new: Review) -> correction_pb2.Editions:
+    return correction_pb2.Editions(
+        old=to_proto(review_pb2.Review, old), new=to_proto(review_pb2.Review, new)
+    )

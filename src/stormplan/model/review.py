@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Literal
 
 from stormplan.model.duty import Duty
-from stormplan.model.reading import Group, Reading
+from stormplan.model.reading import Group, Reading, Unread
 
 TermType = Literal["agency", "people", "place", "resource", "information", "matter", "verb"]
 """What a term names; `matter` is any work or thing that is none of the others."""
@@ -77,6 +77,8 @@ class Review:
     merges: tuple[Merge, ...] = ()
     groups: tuple[Group, ...] = ()
     """Each replaces the reading's group of the same name, or is added if there is none."""
+    dismissed: tuple[str, ...] = ()
+    """The quotes of unread clauses that hold no duty."""
 
     @property
     def duties(self) -> list[Duty]:
@@ -84,6 +86,17 @@ class Review:
         duties = {duty.id: duty for duty in (*self.reading.duties, *self.edited)}
         deleted = set(self.deleted)
         return [duty for duty in duties.values() if duty.id not in deleted]
+
+    @property
+    def unread(self) -> list[Unread]:
+        """The unread clauses that have been neither dismissed nor given a duty."""
+        deleted, dismissed = set(self.deleted), set(self.dismissed)
+        given = {(duty.quote, duty.section) for duty in self.edited if duty.id not in deleted}
+        return [
+            clause
+            for clause in self.reading.unread
+            if clause.quote not in dismissed and (clause.quote, clause.section) not in given
+        ]
 
     @property
     def all_groups(self) -> list[Group]:

@@ -1,3 +1,5 @@
+from stormplan.v1 import assessment_pb2 as _assessment_pb2
+from stormplan.v1 import correction_pb2 as _correction_pb2
 from stormplan.v1 import plan_pb2 as _plan_pb2
 from stormplan.v1 import review_pb2 as _review_pb2
 from stormplan.v1 import situation_pb2 as _situation_pb2

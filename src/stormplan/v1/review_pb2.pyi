@@ -66,7 +66,7 @@ class Glossary(_message.Message):
     def __init__(self, terms: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., merges: _Optional[_Iterable[_Union[Merge, _Mapping]]] = ...) -> None: ...
 
 class Review(_message.Message):
-    __slots__ = ("reading", "edited", "deleted", "orders", "details", "types", "merges", "groups")
+    __slots__ = ("reading", "edited", "deleted", "orders", "details", "types", "merges", "groups", "dismissed")
     READING_FIELD_NUMBER: _ClassVar[int]
     EDITED_FIELD_NUMBER: _ClassVar[int]
     DELETED_FIELD_NUMBER: _ClassVar[int]
@@ -75,6 +75,7 @@ class Review(_message.Message):
     TYPES_FIELD_NUMBER: _ClassVar[int]
     MERGES_FIELD_NUMBER: _ClassVar[int]
     GROUPS_FIELD_NUMBER: _ClassVar[int]
+    DISMISSED_FIELD_NUMBER: _ClassVar[int]
     reading: _reading_pb2.Reading
     edited: _containers.RepeatedCompositeFieldContainer[_duty_pb2.Duty]
     deleted: _containers.RepeatedScalarFieldContainer[str]
@@ -83,7 +84,8 @@ class Review(_message.Message):
     types: _containers.RepeatedCompositeFieldContainer[Term]
     merges: _containers.RepeatedCompositeFieldContainer[Merge]
     groups: _containers.RepeatedCompositeFieldContainer[_reading_pb2.Group]
-    def __init__(self, reading: _Optional[_Union[_reading_pb2.Reading, _Mapping]] = ..., edited: _Optional[_Iterable[_Union[_duty_pb2.Duty, _Mapping]]] = ..., deleted: _Optional[_Iterable[str]] = ..., orders: _Optional[_Iterable[_Union[Order, _Mapping]]] = ..., details: _Optional[_Iterable[_Union[Detail, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., merges: _Optional[_Iterable[_Union[Merge, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[_reading_pb2.Group, _Mapping]]] = ...) -> None: ...
+    dismissed: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, reading: _Optional[_Union[_reading_pb2.Reading, _Mapping]] = ..., edited: _Optional[_Iterable[_Union[_duty_pb2.Duty, _Mapping]]] = ..., deleted: _Optional[_Iterable[str]] = ..., orders: _Optional[_Iterable[_Union[Order, _Mapping]]] = ..., details: _Optional[_Iterable[_Union[Detail, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., merges: _Optional[_Iterable[_Union[Merge, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[_reading_pb2.Group, _Mapping]]] = ..., dismissed: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Counterpart(_message.Message):
     __slots__ = ("name", "counterpart", "type", "suggestions", "count")
