@@ -12,6 +12,7 @@ from stormplan.transport import Transport
 
 if TYPE_CHECKING:
     from stormplan.client.compiler import Compiler
+    from stormplan.client.desk import Desk
     from stormplan.client.extractor import Extractor
 
 
@@ -37,6 +38,7 @@ class Client:
     """What `stormplan.connect` returns. Threads may share it."""
 
     compiler: "Compiler"
+    desk: "Desk"
     extractor: "Extractor"
 
     def __init__(self, transport: Transport) -> None:

@@ -1,0 +1,1 @@
+"""The desk keeps the record: documents, reviews, incidents and the audit log."""

@@ -1,0 +1,7 @@
+from stormplan.v1 import desk_documents_pb2 as _desk_documents_pb2
+from stormplan.v1 import desk_incidents_pb2 as _desk_incidents_pb2
+from stormplan.v1 import desk_record_pb2 as _desk_record_pb2
+from google.protobuf import descriptor as _descriptor
+from typing import ClassVar as _ClassVar
+
+DESCRIPTOR: _descriptor.FileDescriptor
