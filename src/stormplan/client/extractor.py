@@ -15,9 +15,10 @@ if TYPE_CHECKING:
 
 
 class Extractor(Stub):
-    def read(self, data: bytes, name: str) -> Reading:
-        """Find the levels and duties in a plan's file."""
-        return from_proto(Reading, self._call("Read", pb.ReadRequest(data=data, name=name)))
+    def read(self, data: bytes, name: str, duties: bool = True) -> Reading:
+        """Find the levels and, unless told not to, the duties in a plan's file."""
+        request = pb.ReadRequest(data=data, name=name, outline_only=not duties)
+        return from_proto(Reading, self._call("Read", request))
 
     def triples(self, texts: Iterable[str]) -> list[Triple]:
         """Find the statements in each text."""

@@ -9,12 +9,14 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ReadRequest(_message.Message):
-    __slots__ = ("data", "name")
+    __slots__ = ("data", "name", "outline_only")
     DATA_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    OUTLINE_ONLY_FIELD_NUMBER: _ClassVar[int]
     data: bytes
     name: str
-    def __init__(self, data: _Optional[bytes] = ..., name: _Optional[str] = ...) -> None: ...
+    outline_only: bool
+    def __init__(self, data: _Optional[bytes] = ..., name: _Optional[str] = ..., outline_only: _Optional[bool] = ...) -> None: ...
 
 class TriplesRequest(_message.Message):
     __slots__ = ("texts",)
