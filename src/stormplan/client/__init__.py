@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from stormplan.client.compiler import Compiler
     from stormplan.client.desk import Desk
     from stormplan.client.extractor import Extractor
+    from stormplan.client.planner import Planner
+    from stormplan.client.gateway import Gateway
 
 
 class Stub:
@@ -40,6 +42,8 @@ class Client:
     compiler: "Compiler"
     desk: "Desk"
     extractor: "Extractor"
+    planner: "Planner"
+    gateway: "Gateway"
 
     def __init__(self, transport: Transport) -> None:
         self.transport = transport

@@ -1,8 +1,12 @@
 """A solved, validated and scheduled plan. Its steps' clauses are in the `Task` that it solves."""
 
+import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import Literal
+from zoneinfo import ZoneInfo
+
+from stormplan.errors import BadInput
 
 State = Literal["planned", "overdue", "missed", "blocked", "active", "done"]
 """`missed` work was due before landfall; an `active` step is continuous and has been begun."""
@@ -109,3 +113,17 @@ class Verdict:
     step: int | None = None
     """The first action that cannot be applied, from 1; None if all can."""
     reason: str = ""
+
+
+def zone_named(name: str) -> tzinfo:
+    """Return the zone for "Asia/Shanghai", "+08:00" or "UTC+8"."""
+    if name.upper() in ("UTC", "GMT", "Z"):
+        return UTC
+    offset = re.fullmatch(r"(?:UTC|GMT)?([-+])(\d\d?)(?::?([0-5]\d))?", name, re.IGNORECASE)
+    try:
+        if not offset:
+            return ZoneInfo(name)
+        span = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return timezone(span if offset[1] == "+" else -span)
+    except (KeyError, ValueError, OSError):
+        raise BadInput(f'"{name}" is no time zone; write one like Asia/Shanghai or +08:00') from None

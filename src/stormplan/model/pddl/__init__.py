@@ -2,6 +2,7 @@
 
 from stormplan.model.pddl.problem import check_problem, read_plan, read_task
 from stormplan.model.pddl.task import (
+    TRUE,
     Action,
     And,
     Atom,
@@ -16,10 +17,14 @@ from stormplan.model.pddl.task import (
     Or,
     PlanningTask,
     Variables,
+    conjuncts,
+    literals,
+    negation,
     show,
 )
 
 __all__ = [
+    "TRUE",
     "Action",
     "And",
     "Atom",
@@ -35,6 +40,9 @@ __all__ = [
     "PlanningTask",
     "Variables",
     "check_problem",
+    "conjuncts",
+    "literals",
+    "negation",
     "read_plan",
     "read_task",
     "show",

@@ -103,6 +103,7 @@ def _signature(words: Vocabulary, node: Node) -> tuple[str, Variables]:
 
 def _scope(words: Vocabulary, node: Node, parameters: Variables) -> Scope:
     scope = {name: name for name, _ in parameters}
+    words.taken = set(scope)
     if len(scope) < len(parameters):
         words.source.note(node, "two parameters have the same name")
     return scope

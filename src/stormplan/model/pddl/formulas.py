@@ -39,6 +39,8 @@ class Vocabulary:
     functions: dict[str, Variables] = field(default_factory=dict)
     named: dict[str, Node] = field(default_factory=dict)
     """The objects that formulas name, each with its first use."""
+    taken: set[str] = field(default_factory=set)
+    """The variables of the action, axiom or goal that is being read."""
     declares_by_use: bool = True
     """A domain may leave a predicate undeclared; a problem may not bring a new one."""
 
@@ -83,16 +85,17 @@ class Vocabulary:
         return tuple(typed)
 
     def quantified(self, node: Node, scope: Scope) -> tuple[Variables, Scope]:
-        """Read a quantifier's variables, renaming those that hide an outer one."""
+        """Read a quantifier's variables, renaming those whose name is taken."""
         if len(node) != 3 or isinstance(node[1], str):
             self.source.stop(node, f"expected ({node[0]} (?variable - type) BODY)")
         inner = dict(scope)
         variables = []
         for name, kind in self.variables(node[1], node[1]):
             fresh = name
-            while fresh in inner.values() or fresh in inner:
-                fresh += "-inner"
-            inner[name] = inner[fresh] = fresh
+            while fresh in self.taken:
+                fresh += f"-{len(self.taken)}"
+            self.taken.add(fresh)
+            inner[name] = fresh
             variables.append((fresh, kind))
         return tuple(variables), inner
 

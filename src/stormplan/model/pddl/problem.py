@@ -27,6 +27,7 @@ def read_task(
     words = replace(
         known.vocabulary, source=source, parents=parents, named={}, declares_by_use=False
     )
+    words.taken = set()
     declared = list(known.domain.constants.items())
     facts: list[Node] = []
     goals: list[Formula] = []

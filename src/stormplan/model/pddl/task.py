@@ -38,7 +38,7 @@ class Forall:
 
 
 Formula = Atom | Not | And | Or | Exists | Forall
-"""In negation normal form. No quantifier reuses the name of a variable around it."""
+"""In negation normal form. No two variables of an action, axiom or goal share a name."""
 TRUE = And()
 
 
