@@ -22,38 +22,39 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from stormplan.v1 import flow_pb2 as stormplan_dot_v1_dot_flow__pb2
 from stormplan.v1 import plan_pb2 as stormplan_dot_v1_dot_plan__pb2
 from stormplan.v1 import situation_pb2 as stormplan_dot_v1_dot_situation__pb2
 from stormplan.v1 import task_pb2 as stormplan_dot_v1_dot_task__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1astormplan/v1/planner.proto\x12\x0cstormplan.v1\x1a\x17stormplan/v1/plan.proto\x1a\x1cstormplan/v1/situation.proto\x1a\x17stormplan/v1/task.proto\"\x93\x01\n\x0fScheduleRequest\x12 \n\x04task\x18\x01 \x01(\x0b\x32\x12.stormplan.v1.Task\x12*\n\tsituation\x18\x02 \x01(\x0b\x32\x17.stormplan.v1.Situation\x12$\n\x08previous\x18\x03 \x01(\x0b\x32\x12.stormplan.v1.Plan\x12\x0c\n\x04zone\x18\x04 \x01(\t\"\x85\x01\n\x11RenderPlanRequest\x12 \n\x04task\x18\x01 \x01(\x0b\x32\x12.stormplan.v1.Task\x12 \n\x04plan\x18\x02 \x01(\x0b\x32\x12.stormplan.v1.Plan\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\x12\x12\n\x05\x61\x63tor\x18\x04 \x01(\tH\x00\x88\x01\x01\x42\x08\n\x06_actor\"\x1c\n\x0cRenderedPlan\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"&\n\x08PddlFile\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\xc4\x01\n\x0cSolveRequest\x12&\n\x06\x64omain\x18\x01 \x01(\x0b\x32\x16.stormplan.v1.PddlFile\x12\'\n\x07problem\x18\x02 \x01(\x0b\x32\x16.stormplan.v1.PddlFile\x12\x17\n\ntime_limit\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0cmemory_limit\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x0f\n\x07optimal\x18\x05 \x01(\x08\x42\r\n\x0b_time_limitB\x0f\n\r_memory_limit\"k\n\x08Solution\x12\x0e\n\x06status\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x63tions\x18\x02 \x03(\t\x12\x0c\n\x04\x63ost\x18\x03 \x01(\x01\x12\x0e\n\x06\x65ngine\x18\x04 \x01(\t\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x10\n\x08warnings\x18\x06 \x03(\t\"\x8c\x01\n\x13ValidatePlanRequest\x12&\n\x06\x64omain\x18\x01 \x01(\x0b\x32\x16.stormplan.v1.PddlFile\x12\'\n\x07problem\x18\x02 \x01(\x0b\x32\x16.stormplan.v1.PddlFile\x12$\n\x04plan\x18\x03 \x01(\x0b\x32\x16.stormplan.v1.PddlFile\"V\n\x0bPlanVerdict\x12\r\n\x05valid\x18\x01 \x01(\x08\x12\x0c\n\x04\x63ost\x18\x02 \x01(\x01\x12\x11\n\x04step\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x07\n\x05_step\"\xb4\x01\n\x0c\x43ompiledTask\x12\x10\n\x08incident\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x03\x12 \n\x04task\x18\x03 \x01(\x0b\x32\x12.stormplan.v1.Task\x12*\n\tsituation\x18\x04 \x01(\x0b\x32\x17.stormplan.v1.Situation\x12$\n\x08previous\x18\x05 \x01(\x0b\x32\x12.stormplan.v1.Plan\x12\x0c\n\x04zone\x18\x06 \x01(\t\"\xa0\x01\n\nSolvedTask\x12\x10\n\x08incident\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x03\x12 \n\x04task\x18\x03 \x01(\x0b\x32\x12.stormplan.v1.Task\x12*\n\tsituation\x18\x04 \x01(\x0b\x32\x17.stormplan.v1.Situation\x12 \n\x04plan\x18\x05 \x01(\x0b\x32\x12.stormplan.v1.Plan2\x96\x02\n\x07Planner\x12=\n\x08Schedule\x12\x1d.stormplan.v1.ScheduleRequest\x1a\x12.stormplan.v1.Plan\x12\x45\n\x06Render\x12\x1f.stormplan.v1.RenderPlanRequest\x1a\x1a.stormplan.v1.RenderedPlan\x12;\n\x05Solve\x12\x1a.stormplan.v1.SolveRequest\x1a\x16.stormplan.v1.Solution\x12H\n\x08Validate\x12!.stormplan.v1.ValidatePlanRequest\x1a\x19.stormplan.v1.PlanVerdictb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1astormplan/v1/planner.proto\x12\x0cstormplan.v1\x1a\x17stormplan/v1/flow.proto\x1a\x17stormplan/v1/plan.proto\x1a\x1cstormplan/v1/situation.proto\x1a\x17stormplan/v1/task.proto\"\x93\x01\n\x0fScheduleRequest\x12 \n\x04task\x18\x01 \x01(\x0b\x32\x12.stormplan.v1.Task\x12*\n\tsituation\x18\x02 \x01(\x0b\x32\x17.stormplan.v1.Situation\x12$\n\x08previous\x18\x03 \x01(\x0b\x32\x12.stormplan.v1.Plan\x12\x0c\n\x04zone\x18\x04 \x01(\t\"\x85\x01\n\x11RenderPlanRequest\x12 \n\x04task\x18\x01 \x01(\x0b\x32\x12.stormplan.v1.Task\x12 \n\x04plan\x18\x02 \x01(\x0b\x32\x12.stormplan.v1.Plan\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\x12\x12\n\x05\x61\x63tor\x18\x04 \x01(\tH\x00\x88\x01\x01\x42\x08\n\x06_actor\"\x1c\n\x0cRenderedPlan\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"&\n\x08PddlFile\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\xc4\x01\n\x0cSolveRequest\x12&\n\x06\x64omain\x18\x01 \x01(\x0b\x32\x16.stormplan.v1.PddlFile\x12\'\n\x07problem\x18\x02 \x01(\x0b\x32\x16.stormplan.v1.PddlFile\x12\x17\n\ntime_limit\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0cmemory_limit\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x0f\n\x07optimal\x18\x05 \x01(\x08\x42\r\n\x0b_time_limitB\x0f\n\r_memory_limit\"k\n\x08Solution\x12\x0e\n\x06status\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x63tions\x18\x02 \x03(\t\x12\x0c\n\x04\x63ost\x18\x03 \x01(\x01\x12\x0e\n\x06\x65ngine\x18\x04 \x01(\t\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x10\n\x08warnings\x18\x06 \x03(\t\"\x8c\x01\n\x13ValidatePlanRequest\x12&\n\x06\x64omain\x18\x01 \x01(\x0b\x32\x16.stormplan.v1.PddlFile\x12\'\n\x07problem\x18\x02 \x01(\x0b\x32\x16.stormplan.v1.PddlFile\x12$\n\x04plan\x18\x03 \x01(\x0b\x32\x16.stormplan.v1.PddlFile\"V\n\x0bPlanVerdict\x12\r\n\x05valid\x18\x01 \x01(\x08\x12\x0c\n\x04\x63ost\x18\x02 \x01(\x01\x12\x11\n\x04step\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x07\n\x05_step\"\xb6\x01\n\x0c\x43ompiledTask\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.stormplan.v1.Ticket\x12 \n\x04task\x18\x02 \x01(\x0b\x32\x12.stormplan.v1.Task\x12*\n\tsituation\x18\x03 \x01(\x0b\x32\x17.stormplan.v1.Situation\x12$\n\x08previous\x18\x04 \x01(\x0b\x32\x12.stormplan.v1.Plan\x12\x0c\n\x04zone\x18\x05 \x01(\t\"\xa2\x01\n\nSolvedTask\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.stormplan.v1.Ticket\x12 \n\x04task\x18\x02 \x01(\x0b\x32\x12.stormplan.v1.Task\x12*\n\tsituation\x18\x03 \x01(\x0b\x32\x17.stormplan.v1.Situation\x12 \n\x04plan\x18\x04 \x01(\x0b\x32\x12.stormplan.v1.Plan2\x96\x02\n\x07Planner\x12=\n\x08Schedule\x12\x1d.stormplan.v1.ScheduleRequest\x1a\x12.stormplan.v1.Plan\x12\x45\n\x06Render\x12\x1f.stormplan.v1.RenderPlanRequest\x1a\x1a.stormplan.v1.RenderedPlan\x12;\n\x05Solve\x12\x1a.stormplan.v1.SolveRequest\x1a\x16.stormplan.v1.Solution\x12H\n\x08Validate\x12!.stormplan.v1.ValidatePlanRequest\x1a\x19.stormplan.v1.PlanVerdictb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'stormplan.v1.planner_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SCHEDULEREQUEST']._serialized_start=125
-  _globals['_SCHEDULEREQUEST']._serialized_end=272
-  _globals['_RENDERPLANREQUEST']._serialized_start=275
-  _globals['_RENDERPLANREQUEST']._serialized_end=408
-  _globals['_RENDEREDPLAN']._serialized_start=410
-  _globals['_RENDEREDPLAN']._serialized_end=438
-  _globals['_PDDLFILE']._serialized_start=440
-  _globals['_PDDLFILE']._serialized_end=478
-  _globals['_SOLVEREQUEST']._serialized_start=481
-  _globals['_SOLVEREQUEST']._serialized_end=677
-  _globals['_SOLUTION']._serialized_start=679
-  _globals['_SOLUTION']._serialized_end=786
-  _globals['_VALIDATEPLANREQUEST']._serialized_start=789
-  _globals['_VALIDATEPLANREQUEST']._serialized_end=929
-  _globals['_PLANVERDICT']._serialized_start=931
-  _globals['_PLANVERDICT']._serialized_end=1017
-  _globals['_COMPILEDTASK']._serialized_start=1020
-  _globals['_COMPILEDTASK']._serialized_end=1200
-  _globals['_SOLVEDTASK']._serialized_start=1203
-  _globals['_SOLVEDTASK']._serialized_end=1363
-  _globals['_PLANNER']._serialized_start=1366
-  _globals['_PLANNER']._serialized_end=1644
+  _globals['_SCHEDULEREQUEST']._serialized_start=150
+  _globals['_SCHEDULEREQUEST']._serialized_end=297
+  _globals['_RENDERPLANREQUEST']._serialized_start=300
+  _globals['_RENDERPLANREQUEST']._serialized_end=433
+  _globals['_RENDEREDPLAN']._serialized_start=435
+  _globals['_RENDEREDPLAN']._serialized_end=463
+  _globals['_PDDLFILE']._serialized_start=465
+  _globals['_PDDLFILE']._serialized_end=503
+  _globals['_SOLVEREQUEST']._serialized_start=506
+  _globals['_SOLVEREQUEST']._serialized_end=702
+  _globals['_SOLUTION']._serialized_start=704
+  _globals['_SOLUTION']._serialized_end=811
+  _globals['_VALIDATEPLANREQUEST']._serialized_start=814
+  _globals['_VALIDATEPLANREQUEST']._serialized_end=954
+  _globals['_PLANVERDICT']._serialized_start=956
+  _globals['_PLANVERDICT']._serialized_end=1042
+  _globals['_COMPILEDTASK']._serialized_start=1045
+  _globals['_COMPILEDTASK']._serialized_end=1227
+  _globals['_SOLVEDTASK']._serialized_start=1230
+  _globals['_SOLVEDTASK']._serialized_end=1392
+  _globals['_PLANNER']._serialized_start=1395
+  _globals['_PLANNER']._serialized_end=1673
 # @@protoc_insertion_point(module_scope)

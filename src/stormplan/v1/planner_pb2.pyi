@@ -1,3 +1,4 @@
+from stormplan.v1 import flow_pb2 as _flow_pb2
 from stormplan.v1 import plan_pb2 as _plan_pb2
 from stormplan.v1 import situation_pb2 as _situation_pb2
 from stormplan.v1 import task_pb2 as _task_pb2
@@ -100,31 +101,27 @@ class PlanVerdict(_message.Message):
     def __init__(self, valid: _Optional[bool] = ..., cost: _Optional[float] = ..., step: _Optional[int] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class CompiledTask(_message.Message):
-    __slots__ = ("incident", "revision", "task", "situation", "previous", "zone")
-    INCIDENT_FIELD_NUMBER: _ClassVar[int]
-    REVISION_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ("ticket", "task", "situation", "previous", "zone")
+    TICKET_FIELD_NUMBER: _ClassVar[int]
     TASK_FIELD_NUMBER: _ClassVar[int]
     SITUATION_FIELD_NUMBER: _ClassVar[int]
     PREVIOUS_FIELD_NUMBER: _ClassVar[int]
     ZONE_FIELD_NUMBER: _ClassVar[int]
-    incident: str
-    revision: int
+    ticket: _flow_pb2.Ticket
     task: _task_pb2.Task
     situation: _situation_pb2.Situation
     previous: _plan_pb2.Plan
     zone: str
-    def __init__(self, incident: _Optional[str] = ..., revision: _Optional[int] = ..., task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ..., situation: _Optional[_Union[_situation_pb2.Situation, _Mapping]] = ..., previous: _Optional[_Union[_plan_pb2.Plan, _Mapping]] = ..., zone: _Optional[str] = ...) -> None: ...
+    def __init__(self, ticket: _Optional[_Union[_flow_pb2.Ticket, _Mapping]] = ..., task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ..., situation: _Optional[_Union[_situation_pb2.Situation, _Mapping]] = ..., previous: _Optional[_Union[_plan_pb2.Plan, _Mapping]] = ..., zone: _Optional[str] = ...) -> None: ...
 
 class SolvedTask(_message.Message):
-    __slots__ = ("incident", "revision", "task", "situation", "plan")
-    INCIDENT_FIELD_NUMBER: _ClassVar[int]
-    REVISION_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ("ticket", "task", "situation", "plan")
+    TICKET_FIELD_NUMBER: _ClassVar[int]
     TASK_FIELD_NUMBER: _ClassVar[int]
     SITUATION_FIELD_NUMBER: _ClassVar[int]
     PLAN_FIELD_NUMBER: _ClassVar[int]
-    incident: str
-    revision: int
+    ticket: _flow_pb2.Ticket
     task: _task_pb2.Task
     situation: _situation_pb2.Situation
     plan: _plan_pb2.Plan
-    def __init__(self, incident: _Optional[str] = ..., revision: _Optional[int] = ..., task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ..., situation: _Optional[_Union[_situation_pb2.Situation, _Mapping]] = ..., plan: _Optional[_Union[_plan_pb2.Plan, _Mapping]] = ...) -> None: ...
+    def __init__(self, ticket: _Optional[_Union[_flow_pb2.Ticket, _Mapping]] = ..., task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ..., situation: _Optional[_Union[_situation_pb2.Situation, _Mapping]] = ..., plan: _Optional[_Union[_plan_pb2.Plan, _Mapping]] = ...) -> None: ...
