@@ -2,13 +2,19 @@
 
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import stormplan
+from benchmarks.servers import Server, Up
+from stormplan.caller import Caller
 from stormplan.cli import root
+from stormplan.client import Client
+from stormplan.folder import secret
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -43,10 +49,78 @@ def local(tmp_path_factory):
         yield client
 
 
-@pytest.fixture(scope="session", params=["local"])
+@pytest.fixture(scope="session")
+def served(tmp_path_factory):
+    """A real gRPC server of every service, in the test's process: `server`, `token`, `data`."""
+    from stormplan.gateway.tokens import Tokens
+    from stormplan.serving.node import ALL, Node, Settings
+
+    data = tmp_path_factory.mktemp("served")
+    with Node(ALL, Settings(root=data, grace=1)).serving() as node:
+        yield SimpleNamespace(server=node.addresses[0], token=Tokens(data).admin(), data=data)
+
+
+@pytest.fixture(scope="session")
+def remote(served):
+    """A client of that server."""
+    with stormplan.connect(served.server, token=served.token) as client:
+        yield client
+
+
+@pytest.fixture(scope="session", params=["local", "remote"])
 def sp(request):
     """A client on each transport in turn: the tests that take it are the contract suite."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def connect_as(sp, request):
+    """Make a client of the same services as `sp`, for another caller."""
+    with ExitStack() as stack:
+        if sp is not request.getfixturevalue("local"):
+            served = request.getfixturevalue("served")
+            token = secret(served.data, "service-token")
+            sp = stack.enter_context(stormplan.connect(served.server, token=token))
+        yield lambda name, role, actors=(): Client(
+            sp.transport.acting_for(Caller(name=name, role=role, actors=tuple(actors)))
+        )
+
+
+@pytest.fixture
+def server(served, monkeypatch):
+    """The address for a command's `--server`, with the token in the environment."""
+    monkeypatch.setenv("STORMPLAN_TOKEN", served.token)
+    return served.server
+
+
+@pytest.fixture
+def up(tmp_path_factory):
+    """Start a real deployment: `up()`, `up(data)` or `up(None, "--only", "desk")`."""
+    with ExitStack() as stack:
+        yield lambda data=None, *flags: stack.enter_context(
+            Up(data or tmp_path_factory.mktemp("up"), *flags)
+        )
+
+
+@pytest.fixture(scope="session")
+def deployment(tmp_path_factory):
+    """One real deployment for all tests that leave it healthy."""
+    with Up(tmp_path_factory.mktemp("deployment")) as running:
+        yield running
+
+
+@pytest.fixture
+def nats_server(tmp_path):
+    """A real NATS of the test's own: `url`, `kill()` and `start()`."""
+    with Server("nats", tmp_path / "servers") as running:
+        yield running
+
+
+@pytest.fixture
+def redis_server(tmp_path):
+    """A real Redis, likewise."""
+    with Server("redis", tmp_path / "servers") as running:
+        yield running
 
 
 @pytest.fixture

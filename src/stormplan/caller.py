@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from threading import Event, Lock
 from typing import Literal, get_args
 
-from stormplan.errors import Cancelled, Forbidden
+from stormplan.errors import Cancelled, Forbidden, Overdue
 
 Role = Literal["viewer", "agency", "officer", "admin"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -37,6 +37,10 @@ class Caller:
             raise Forbidden(f"{self.name} cannot act for {actor or 'an unnamed actor'}")
 
 
+def service_caller(name: str) -> Caller:
+    return Caller(name=f"service:{name}", role="admin")
+
+
 class Call:
     """One call, as its handler sees it."""
 
@@ -57,7 +61,7 @@ class Call:
     def check(self) -> None:
         """Raise if nobody waits for the answer any more; long work calls this between steps."""
         if self.remaining() == 0:
-            raise Cancelled("the call's deadline passed")
+            raise Overdue()
         if self.ended.is_set():
             raise Cancelled("the call was cancelled")
 

@@ -27,6 +27,8 @@ class Manifest(NamedTuple):
     extra: str | None
     consumes: tuple[str, ...]
     commands: dict[str, Command]
+    http: bool = False
+    """Whether `up` gives the service a port for the web."""
 
 
 def read_manifest(name: str, package: str, path: Path) -> Manifest:
@@ -36,7 +38,8 @@ def read_manifest(name: str, package: str, path: Path) -> Manifest:
         words: Command(**{"extra": extra} | command)
         for words, command in table.get("commands", {}).items()
     }
-    return Manifest(name, package, extra, tuple(table.get("consumes", ())), commands)
+    consumes = tuple(table.get("consumes", ()))
+    return Manifest(name, package, extra, consumes, commands, table.get("http", False))
 
 
 @cache
@@ -54,6 +57,15 @@ def manifest(name: str) -> Manifest:
     if name not in manifests():
         raise NotFound(f"there is no service named {name!r}; use one of {', '.join(manifests())}")
     return manifests()[name]
+
+
+def consumers() -> dict[str, list[str]]:
+    """Return, for each subject, the services that consume it."""
+    found: dict[str, list[str]] = {}
+    for name, each in manifests().items():
+        for subject in each.consumes:
+            found.setdefault(subject, []).append(name)
+    return found
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from typing import Any
 
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
@@ -26,6 +27,14 @@ class Method:
         return re.sub(r"(?<!^)(?=[A-Z])", "_", self.name).lower()
 
     @property
+    def full_service(self) -> str:
+        return self.path.split("/")[1]
+
+    @property
+    def is_unary(self) -> bool:
+        return not (self.streams_requests or self.streams_responses)
+
+    @property
     def shape(self) -> str:
         """gRPC's name for the kind of call, such as "unary_stream"."""
         sides = (self.streams_requests, self.streams_responses)
@@ -35,10 +44,14 @@ class Method:
 @cache
 def methods(service: str) -> dict[str, Method]:
     stubs = import_module(f"stormplan.v1.{service}_pb2")
-    declared = stubs.DESCRIPTOR.services_by_name[service.title()]
+    return methods_of(stubs.DESCRIPTOR.services_by_name[service.title()])
+
+
+def methods_of(declared: Any) -> dict[str, Method]:
+    """Return the methods in a service's descriptor."""
     return {
         method.name: Method(
-            service,
+            declared.name.lower(),
             method.name,
             f"/{declared.full_name}/{method.name}",
             GetMessageClass(method.input_type),

@@ -174,7 +174,7 @@ def _nested(hint: Any, message: Any) -> _Codec:
         return _Codec(_timestamp, lambda stamp: _EPOCH + _timedelta(stamp))
     if hint is timedelta:
         return _Codec(_duration, _timedelta)
-    if dataclasses.is_dataclass(hint):
+    if hasattr(hint, "__dataclass_fields__"):
         # Looked up at each use, so that a type may contain itself.
         return _Codec(
             lambda value: _record(hint, message).encode(value),

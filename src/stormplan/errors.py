@@ -45,6 +45,11 @@ class Cancelled(StormplanError):
     """The caller stopped waiting, or the call's deadline passed."""
 
 
+class Overdue(Cancelled):
+    def __init__(self, message: str = "the call's deadline passed") -> None:
+        super().__init__(message)
+
+
 def is_outage(error: BaseException) -> bool:
     """Whether `error` says that a service or Redis is down, and nothing about the request."""
     if isinstance(error, Unavailable):

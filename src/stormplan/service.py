@@ -1,6 +1,5 @@
 """What a service is written against: its calls, the subjects that it consumes, its chores."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +15,9 @@ from stormplan.bus import Bus, Delivery, Outgoing
 from stormplan.caller import Call, Caller, Role
 from stormplan.client import Client
 from stormplan.contract import Method, methods
+from stormplan.errors import StormplanError
+from stormplan.folder import private_folder, setting
+from stormplan.model.deployment import SERVING, ServiceReport
 
 if TYPE_CHECKING:
     from redis import Redis
@@ -25,6 +27,7 @@ __all__ = [
     "Caller",
     "Context",
     "Delivery",
+    "Listener",
     "Outgoing",
     "Service",
     "background",
@@ -33,6 +36,16 @@ __all__ = [
 ]
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True, slots=True)
+class Listener:
+    """Where to listen; beyond loopback there is always a TLS certificate and its key."""
+
+    host: str = "127.0.0.1"
+    port: int = 0
+    cert: Path | None = None
+    key: Path | None = None
 
 
 @dataclass
@@ -46,16 +59,15 @@ class Context:
     root: Path
     """The deployment's data folder."""
     redis_url: str | None = field(default=None, repr=False)
+    http: Listener | None = None
+    """Where a service whose manifest says `http = true` serves the web, from `warm` on."""
     stopping: Event = field(default_factory=Event)
     woken: Event = field(default_factory=Event)
 
     @cached_property
     def data(self) -> Path:
         """This service's own folder, made on first use."""
-        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder = self.root / self.name
-        folder.mkdir(mode=0o700, exist_ok=True)
-        return folder
+        return private_folder(self.root / self.name)
 
     @cached_property
     def redis(self) -> "Redis | None":
@@ -68,10 +80,11 @@ class Context:
 
     def setting(self, name: str) -> str | None:
         """Return STORMPLAN_<NAME>, or the text of the file that STORMPLAN_<NAME>_FILE names."""
-        variable = f"STORMPLAN_{name.upper()}"
-        if path := os.environ.get(f"{variable}_FILE"):
-            return Path(path).read_text(encoding="utf-8").strip()
-        return os.environ.get(variable)
+        return setting(name)
+
+    def client_for(self, caller: Caller) -> Client:
+        """Return a client whose calls are checked and recorded as `caller`'s, a signed-in user."""
+        return Client(self.client.transport.acting_for(caller))
 
     def wake(self) -> None:
         """Run the service's background tasks now, as after writing to an outbox."""
@@ -88,7 +101,7 @@ class Consumption:
     subject: str
     kind: type[Message]
     batch: int
-    bulk: bool
+    bulk: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,14 +127,14 @@ def rpc(role: Role) -> Callable[[F], F]:
 
 
 def consumes(
-    subject: str, kind: type[Message], *, batch: int = 1, bulk: bool = False
+    subject: str, kind: type[Message], *, batch: int = 1, bulk: int = False
 ) -> Callable[[F], F]:
     """Handle `subject`: the method takes up to `batch` deliveries, and returns or yields outputs.
 
     The batch is acknowledged once its outputs are stored. `BadInput` and `NoPlan` send a
     message to the dead subject at once, `Unavailable` retries for as long as it takes, and any
     other error retries a few times first. A batch that fails is tried message by message.
-    `bulk` work gives way to the process's calls and other subjects.
+    `bulk` work gives way to the process's calls and other subjects, and `bulk=2` to that too.
     """
     return _marking(Consumption(subject, kind, batch, bulk))
 
@@ -142,6 +155,10 @@ class Service:
 
     def counts(self) -> dict[str, int]:
         """Return figures for `stormplan status`, named as in "messages.accepted"."""
+        return {}
+
+    def links(self) -> dict[str, str]:
+        """Return web addresses for `stormplan up` to print, such as "console"."""
         return {}
 
     def close(self) -> None:
@@ -179,6 +196,14 @@ class Loaded:
                     self.consumers[mark.subject] = (mark, getattr(self.service, name))
                 case Chore() as chore:
                     self.chores.append((chore, getattr(self.service, name)))
+
+    def handler(self, method: Method) -> Handler:
+        if method.name not in self.handlers:
+            raise StormplanError(f"the {method.service} service does not answer {method.name}")
+        return self.handlers[method.name]
+
+    def report(self) -> ServiceReport:
+        return ServiceReport(SERVING, self.service.counts(), self.service.links())
 
 
 def load(context: Context) -> Loaded:

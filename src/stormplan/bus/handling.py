@@ -39,16 +39,20 @@ class Failure(NamedTuple):
         """Whether another attempt could only fail in the same way."""
         return isinstance(self.error, BadInput | NoPlan | DecodeError)
 
+    @property
+    def reason(self) -> str:
+        reason = str(self.error) if isinstance(self.error, StormplanError) else repr(self.error)
+        return reason[:2000].encode(errors="replace").decode()
+
     def letter(self, service: str, subject: str, attempts: int) -> Outgoing:
         from stormplan.v1.bus_pb2 import DeadLetter
 
-        error, (payload, id, key, trace) = self.error, self.received
-        reason = str(error) if isinstance(error, StormplanError) else repr(error)
+        payload, id, key, trace = self.received
         letter = DeadLetter(
             id=id,
             subject=subject,
             service=service,
-            reason=reason[:2000].encode(errors="replace").decode(),
+            reason=self.reason,
             payload=payload,
             key=key,
             attempts=attempts,

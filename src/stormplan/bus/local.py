@@ -23,9 +23,8 @@ class LocalBus:
     def publish(self, messages: Iterable[Outgoing]) -> None:
         for subject, group in groupby(messages, key=lambda message: message.subject):
             received = [Received(m.payload, m.id, m.key, m.trace) for m in group]
-            for name, manifest in catalog.manifests().items():
-                if subject in manifest.consumes:
-                    self._deliver(name, subject, received)
+            for name in catalog.consumers().get(subject, ()):
+                self._deliver(name, subject, received)
 
     def _deliver(self, name: str, subject: str, received: list[Received]) -> None:
         try:

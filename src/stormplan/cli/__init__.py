@@ -7,11 +7,16 @@ from collections.abc import Iterable, Mapping, Set
 from datetime import date
 from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stormplan.errors import BadInput
+import stormplan
+from stormplan.errors import BadInput, Unavailable
+from stormplan.folder import ADMIN_TOKEN, UP_STATE, data_folder, running
+
+if TYPE_CHECKING:
+    from stormplan.client import Client
 
 MAX_FILE_BYTES = 200 << 20
 
@@ -34,6 +39,19 @@ Data = Annotated[
         help="The data folder; by default ~/.local/share/stormplan.",
     ),
 ]
+
+
+def connect_to_record(server: str | None, data: Path | None) -> "Client":
+    """Reach `server`, else the deployment that is up on the data folder, else the folder itself."""
+    root = data or data_folder()
+    if server or not running(root):
+        return stormplan.connect(server, data=root)
+    try:
+        address = json.loads((root / UP_STATE).read_bytes())["inside"]
+        token = (root / ADMIN_TOKEN).read_text(encoding="utf-8")
+    except FileNotFoundError as error:
+        raise Unavailable(f"{root}: stormplan is starting on this folder; try again") from error
+    return stormplan.connect(address, token=token, ca="")
 
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

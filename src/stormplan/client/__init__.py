@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from stormplan.client.compiler import Compiler
     from stormplan.client.desk import Desk
     from stormplan.client.extractor import Extractor
-    from stormplan.client.planner import Planner
     from stormplan.client.gateway import Gateway
+    from stormplan.client.planner import Planner
 
 
 class Stub:

@@ -1,0 +1,141 @@
+"""A message as JetStream holds it: its headers, and a large payload kept apart."""
+
+import base64
+import time
+from collections.abc import Mapping
+from datetime import datetime
+from hashlib import blake2b
+from typing import Any, NamedTuple
+from urllib.parse import quote, unquote
+from uuid import uuid4
+
+from nats.js.errors import APIError
+
+from stormplan.bus import Outgoing
+from stormplan.bus.handling import DEAD, Received
+from stormplan.bus.topology import PREFIX, Topology, address, internal, stream_name
+from stormplan.errors import BadInput
+from stormplan.v1.bus_pb2 import DeadLetter
+
+MESSAGE_ID = "Nats-Msg-Id"
+ORIGINAL_ID = "Stormplan-Id"
+ONLY_FOR = "Stormplan-For"
+KEY = "Stormplan-Key"
+CHUNKS = "Stormplan-Chunks"
+TRACE = "traceparent"
+
+INLINE_BYTES = 512 << 10
+"""NATS takes 1 MB a message; a larger payload is stored in chunks of this size."""
+SWEEP_MARGIN = 600.0
+"""Seconds by which a chunk may be older than the message that refers to it."""
+_MAX_LABEL = 1000
+
+
+class Envelope(NamedTuple):
+    subject: str
+    address: str
+    payload: bytes
+    headers: dict[str, str]
+
+
+def seal(message: Outgoing, trace: str = "") -> Envelope:
+    subject, payload = message.subject, message.payload
+    headers = {MESSAGE_ID: _label(message.id or uuid4().hex)}
+    if message.key:
+        headers[KEY] = _label(message.key)
+    if trace := message.trace or trace:
+        headers[TRACE] = trace
+    if subject != DEAD:
+        return Envelope(subject, address(subject, message.key or message.id), payload, headers)
+    letter = DeadLetter.FromString(payload)
+    where = f"{PREFIX}.{DEAD}.{letter.subject}.{letter.service}.{fingerprint(letter.id)}"
+    return Envelope(subject, where, payload, headers)
+
+
+def reseal(letter: DeadLetter, trace: str) -> Envelope:
+    """Return a dead message as it first was, with a new id for NATS alone."""
+    envelope = seal(Outgoing(letter.subject, letter.payload, letter.id, letter.key, trace))
+    headers = envelope.headers
+    headers |= {ORIGINAL_ID: headers[MESSAGE_ID], MESSAGE_ID: uuid4().hex, ONLY_FOR: letter.service}
+    return envelope
+
+
+def unseal(payload: bytes, headers: Mapping[str, str], otherwise: str) -> Received:
+    """`otherwise` is the id of a message whose sender gave none."""
+    id = headers.get(ORIGINAL_ID) or headers.get(MESSAGE_ID) or otherwise
+    return Received(payload, unquote(id), unquote(headers.get(KEY, "")), headers.get(TRACE, ""))
+
+
+def fingerprint(text: str) -> str:
+    return blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+def _label(text: str) -> str:
+    if text.isascii() and text.isalnum() and len(text) <= _MAX_LABEL:
+        return text
+    return quote(text, safe="/:") if len(text) <= _MAX_LABEL else fingerprint(text)
+
+
+class Payloads:
+    """Chunks in a stream beside the subject's.
+
+    nats-py's object store reads in quadratic time and keeps a marker for each deleted object.
+    """
+
+    def __init__(self, topology: Topology) -> None:
+        self._topology = topology
+        self._connection = topology.connection
+
+    async def set_aside(self, envelope: Envelope) -> Envelope:
+        store, payload = _store(envelope.subject), envelope.payload
+        await self._topology.ensure_store(store)
+        sequences = []
+        for start in range(0, len(payload), INLINE_BYTES):
+            chunk = payload[start : start + INLINE_BYTES]
+            stored = await self._connection.request(f"{internal(store)}.chunk", chunk)
+            sequences.append(str(stored["seq"]))
+        return envelope._replace(
+            payload=b"", headers=envelope.headers | {CHUNKS: ",".join(sequences)}
+        )
+
+    async def fetch(self, subject: str, chunks: str) -> bytes:
+        parts = []
+        for sequence in chunks.split(","):
+            stored = sequence.isdecimal() and await self.stored(_store(subject), seq=int(sequence))
+            if not stored:
+                raise BadInput("the message's payload is no longer stored")
+            parts.append(base64.b64decode(stored["data"]))
+        return b"".join(parts)
+
+    async def stored(self, name: str, **query: object) -> dict[str, Any] | None:
+        """Return a message of a stream, without consuming it."""
+        try:
+            answer = await self._connection.api(f"STREAM.MSG.GET.{stream_name(name)}", **query)
+        except APIError as error:
+            if error.code == 404:
+                return None
+            raise
+        return dict(answer["message"])
+
+    async def sweep(self, subject: str, margin: float = SWEEP_MARGIN) -> None:
+        """Delete the chunks that are older than every message left on the subject."""
+        store = _store(subject)
+        needed = await self._oldest(subject)
+        horizon = (needed[1] if needed else time.time()) - margin
+        while (oldest := await self._oldest(store)) and oldest[1] < horizon:
+            await self._connection.api(f"STREAM.MSG.DELETE.{stream_name(store)}", seq=oldest[0])
+
+    async def _oldest(self, name: str) -> tuple[int, float] | None:
+        try:
+            state = (await self._connection.api(f"STREAM.INFO.{stream_name(name)}"))["state"]
+        except APIError as error:
+            if error.code == 404:
+                return None
+            raise
+        if not state["messages"]:
+            return None
+        return state["first_seq"], datetime.fromisoformat(state["first_ts"]).timestamp()
+
+
+def _store(subject: str) -> str:
+    return f"{subject}-payloads"

@@ -1,0 +1,88 @@
+"""The bus of a deployment: NATS JetStream."""
+
+import asyncio
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from stormplan import catalog, trace
+from stormplan.bus import Outgoing
+from stormplan.bus.connection import Connection
+from stormplan.bus.consumer import Lane, Worker
+from stormplan.bus.dead import DeadLetters
+from stormplan.bus.envelope import SWEEP_MARGIN, Payloads, seal
+from stormplan.bus.handling import DEAD
+from stormplan.bus.partitions import Partitions
+from stormplan.bus.publisher import Publisher
+from stormplan.bus.topology import PARTITIONED, Topology, Tuning, durables
+from stormplan.priority import Priority
+from stormplan.service import Consume, Consumption
+
+
+class JetStreamBus:
+    def __init__(
+        self,
+        urls: str,
+        service: str,
+        *,
+        consumers: Mapping[str, Sequence[str]] | None = None,
+        tuning: Tuning | None = None,
+        priority: Priority | None = None,
+    ) -> None:
+        """`consumers` names the services that consume each subject, by default those installed."""
+        self._service = service
+        self._priority = priority or Priority()
+        self.connection = Connection(urls, f"stormplan-{service}")
+        consumers = catalog.consumers() if consumers is None else consumers
+        self._topology = Topology(self.connection, consumers, tuning or Tuning())
+        self._payloads = Payloads(self._topology)
+        self._publisher = Publisher(self._topology, self._payloads)
+        self._workers: list[Lane | Partitions] = []
+        self._threads: list[ThreadPoolExecutor] = []
+        self.dead = DeadLetters(self._topology, self._payloads, self._publisher)
+
+    def publish(self, messages: Iterable[Outgoing]) -> None:
+        current = trace.current.get()
+        if envelopes := [seal(message, current) for message in messages]:
+            self.connection.run(self._publisher.publish(envelopes))
+
+    def consume(self, consumption: Consumption, consume: Consume) -> None:
+        """Begin to work on a subject, sharing it with the service's other replicas."""
+        subject = consumption.subject
+        thread = ThreadPoolExecutor(1, subject)
+        self._threads.append(thread)
+        parts = (self._priority, self._topology, self._payloads, self._publisher)
+        lane = partial(Lane, Worker(consumption, consume, thread, *parts))
+        mine = durables(self._service, subject)
+
+        async def start() -> Lane | Partitions:
+            return Partitions(self._topology, mine, lane) if subject in PARTITIONED else lane(*mine)
+
+        self._workers.append(self.connection.run(start()))
+
+    def lags(self) -> dict[tuple[str, str], int]:
+        """Return, by subject and service, the unfinished messages; this makes missing streams."""
+        return self.connection.run(self._topology.lags())
+
+    def sweep(self, margin: float = SWEEP_MARGIN) -> None:
+        """Delete the large payloads of finished messages."""
+        for subject in {DEAD, *self._topology.consumers}:
+            self.connection.run(self._payloads.sweep(subject, margin))
+
+    def stop_consuming(self, grace: float) -> None:
+        """Finish the batches in hand; one that outlasts `grace` goes to another replica."""
+
+        async def stop() -> None:
+            for worker in self._workers:
+                worker.stop()
+            await asyncio.wait([worker.task for worker in self._workers], timeout=grace)
+
+        if self._workers:
+            self.connection.run(stop())
+            self._workers.clear()
+
+    def close(self, grace: float = 5.0) -> None:
+        self.stop_consuming(grace)
+        self.connection.close()
+        for thread in self._threads:
+            thread.shutdown(wait=False, cancel_futures=True)

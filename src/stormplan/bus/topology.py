@@ -1,0 +1,172 @@
+"""The streams and durable consumers on JetStream, which follow from the services' manifests."""
+
+import asyncio
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from nats.js.errors import APIError
+
+from stormplan.bus.connection import Connection
+from stormplan.bus.handling import DEAD
+
+PREFIX = "stormplan.v1"
+PARTITIONED = frozenset({"events", "telemetry"})
+PARTITIONS = 8
+LEASES = "leases"
+ATTEMPTS = "attempts"
+NANOSECONDS = 10**9
+_EXISTS = 10058
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tuning:
+    replicas: int = 1
+    capacity: int = 5_000_000
+    """The messages that may wait on a subject; more are refused."""
+    ack_wait: float = 5.0
+    """Seconds after which a dead replica's messages go to another."""
+    retry_delays: tuple[float, ...] = (1.0, 3.0, 9.0)
+    publish_patience: float = 12.0
+    """Seconds to keep trying a publish; a cluster may take 8 to elect a leader."""
+
+    @property
+    def lease(self) -> float:
+        """Longer than `ack_wait`, so that a partition's heir gets its unfinished work first."""
+        return self.ack_wait * 1.2
+
+
+class Durable(NamedTuple):
+    service: str
+    subject: str
+    partition: int | None
+
+    @property
+    def stream(self) -> str:
+        return stream_name(self.subject)
+
+    @property
+    def name(self) -> str:
+        return self.service if self.partition is None else f"{self.service}-{self.partition}"
+
+
+def stream_name(subject: str) -> str:
+    return f"stormplan-{subject}"
+
+
+def durables(service: str, subject: str) -> list[Durable]:
+    partitions = range(PARTITIONS) if subject in PARTITIONED else [None]
+    return [Durable(service, subject, partition) for partition in partitions]
+
+
+def address(subject: str, key: str) -> str:
+    if subject in PARTITIONED:
+        return f"{PREFIX}.{subject}.{zlib.crc32(key.encode()) % PARTITIONS}"
+    return f"{PREFIX}.{subject}"
+
+
+def internal(store: str) -> str:
+    """The prefix of the subjects in one of the bus's own streams."""
+    return f"stormplan.bus.{store}"
+
+
+class Topology:
+    def __init__(
+        self, connection: Connection, consumers: Mapping[str, Sequence[str]], tuning: Tuning
+    ) -> None:
+        """`consumers` names, for each subject, the services that consume it."""
+        self.connection = connection
+        self.consumers = consumers
+        self.tuning = tuning
+        self._made: set[str] = set()
+        self._making = asyncio.Lock()
+
+    def forget(self) -> None:
+        """Make everything again on next use, since NATS may have come back empty."""
+        self._made.clear()
+
+    async def ensure(self, subject: str) -> None:
+        """Make a subject's stream and all its consumers: what none waits for is not kept."""
+        if subject in self._made:
+            return
+        if not re.fullmatch(r"[a-z][a-z_]*", subject):
+            raise ValueError(f"{subject!r} cannot be a subject")
+        async with self._making:
+            if subject not in self._made:
+                await self._add_stream(subject, **self._stream(subject))
+                for service in self.consumers.get(subject, ()):
+                    await asyncio.gather(*map(self._add_consumer, durables(service, subject)))
+                self._made.add(subject)
+
+    async def ensure_store(self, store: str) -> None:
+        """Make one of the bus's own streams."""
+        if store not in self._made:
+            limits = {
+                LEASES: {
+                    "max_age": int(self.tuning.lease * NANOSECONDS),
+                    "max_msgs_per_subject": 1,
+                },
+                ATTEMPTS: {"max_age": 86_400 * NANOSECONDS},
+            }
+            await self._add_stream(
+                store, subjects=[f"{internal(store)}.>"], **limits.get(store, {})
+            )
+            self._made.add(store)
+
+    async def count(self, name: str, pattern: str) -> dict[str, int]:
+        """Return the number of a stream's messages on each subject that matches."""
+        info = await self.connection.api(
+            f"STREAM.INFO.{stream_name(name)}", subjects_filter=pattern
+        )
+        return dict(info["state"].get("subjects", {}))
+
+    async def lags(self) -> dict[tuple[str, str], int]:
+        """Return, by subject and service, the messages that are not finished."""
+        lags: dict[tuple[str, str], int] = {}
+        for subject in self.consumers:
+            await self.ensure(subject)
+            listed = await self.connection.api(f"CONSUMER.LIST.{stream_name(subject)}")
+            for info in listed["consumers"] or ():
+                key = (subject, info["name"].partition("-")[0])
+                lags[key] = lags.get(key, 0) + info["num_pending"] + info["num_ack_pending"]
+        return lags
+
+    def _stream(self, subject: str) -> dict[str, Any]:
+        if subject == DEAD:
+            # A letter stays until an operator removes it, and a repeat replaces it.
+            return {"subjects": [f"{PREFIX}.{DEAD}.>"], "max_msgs_per_subject": 1}
+        return {
+            "subjects": [f"{PREFIX}.{subject}" + ".*" * (subject in PARTITIONED)],
+            "retention": "interest",
+            "discard": "new",
+            "max_msgs": self.tuning.capacity,
+        }
+
+    async def _add_stream(self, name: str, **config: object) -> None:
+        stream = stream_name(name)
+        try:
+            await self.connection.api(
+                f"STREAM.CREATE.{stream}", name=stream, num_replicas=self.tuning.replicas, **config
+            )
+        except APIError as error:
+            # An operator's changes to a stream stand.
+            if error.err_code != _EXISTS:
+                raise
+
+    async def _add_consumer(self, durable: Durable) -> None:
+        config = {
+            "durable_name": durable.name,
+            "ack_policy": "explicit",
+            "ack_wait": int(self.tuning.ack_wait * NANOSECONDS),
+            # Messages that wait for a retry count as pending, and must not block the rest.
+            "max_ack_pending": 100_000,
+        }
+        if durable.partition is not None:
+            config["filter_subject"] = f"{PREFIX}.{durable.subject}.{durable.partition}"
+        await self.connection.api(
+            f"CONSUMER.DURABLE.CREATE.{durable.stream}.{durable.name}",
+            stream_name=durable.stream,
+            config=config,
+        )

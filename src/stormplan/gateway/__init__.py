@@ -1,0 +1,3 @@
+"""The service that runs a deployment: its status, tokens and dead messages."""
+
+GATEWAY = "gateway"

@@ -1,0 +1,57 @@
+"""What an operator sees of a deployment: its state, its tokens and its failed messages."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from stormplan.caller import Role
+
+SERVING = "serving"
+
+
+@dataclass(frozen=True, slots=True)
+class ServiceReport:
+    state: str
+    """`SERVING`, or why not."""
+    counts: Mapping[str, int] = field(default_factory=dict)
+    links: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    services: Mapping[str, str]
+    counts: Mapping[str, int]
+    links: Mapping[str, str]
+
+    @property
+    def healthy(self) -> bool:
+        return all(state == SERVING for state in self.services.values())
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Token:
+    name: str
+    role: Role
+    actors: tuple[str, ...]
+    rate: float
+    """Calls a second."""
+    megabytes: float
+    """The largest request."""
+    created: datetime
+    revoked: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class NewToken:
+    token: Token
+    secret: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DeadLetter:
+    id: str
+    subject: str
+    service: str
+    reason: str
+    attempts: int
+    time: datetime

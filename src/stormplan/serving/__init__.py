@@ -1,0 +1,1 @@
+"""Servers: one for a service, and a supervised deployment of them all."""

@@ -1,0 +1,191 @@
+"""Services reached by gRPC."""
+
+import copy
+import os
+import re
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from threading import Event
+from typing import Any
+from urllib.parse import quote
+
+import grpc
+
+from stormplan import trace
+from stormplan.caller import Call, Caller
+from stormplan.contract import Method, methods
+from stormplan.convert import from_proto
+from stormplan.errors import BadInput, Cancelled, Overdue, StormplanError, Unavailable
+from stormplan.folder import read_setting, setting
+from stormplan.model.deployment import ServiceReport
+from stormplan.transport import wire
+from stormplan.v1.monitor_pb2 import ServiceReportRequest
+
+ANY = "*"
+"""Stands for every service in a table of addresses."""
+_REPORT_TIMEOUT = 5.0
+_OPTIONS = [
+    *wire.SIZES,
+    # A restarted service is found again at once, and a vanished host within a minute.
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 500),
+    ("grpc.keepalive_time_ms", 30_000),
+    ("grpc.use_local_subchannel_pool", 1),
+    ("grpc.enable_http_proxy", 0),
+    # A name with several addresses is a service's replicas.
+    ("grpc.lb_policy_name", "round_robin"),
+]
+
+
+class RemoteTransport:
+    def __init__(
+        self,
+        servers: str | Mapping[str, str],
+        token: str | None = None,
+        ca: str | os.PathLike[str] | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        """`servers` is one address, or each service's."""
+        self.addresses = {ANY: servers} if isinstance(servers, str) else dict(servers)
+        self.timeout = timeout
+        token = (setting("token") or "" if token is None else token).strip()
+        if not re.fullmatch(r"[!-~]*", token):
+            raise BadInput("the token holds a space or a character that no token has")
+        self._authorization = [(wire.AUTHORIZATION, f"Bearer {token}")] if token else []
+        self._caller: Caller | None = None
+        ca = os.environ.get("STORMPLAN_TLS_CA") if ca is None else ca
+        roots = read_setting(Path(ca), "the certificate to trust") if ca else None
+        self._channels = {name: _channel(at, roots) for name, at in self.addresses.items()}
+        self._callables: dict[tuple[Method, bool], Any] = {}
+
+    def acting_for(self, caller: Caller) -> "RemoteTransport":
+        view = copy.copy(self)
+        view._caller = caller
+        return view
+
+    def call(self, method: Method, request: Any, key: str) -> Any:
+        if method.streams_requests:
+            with closing(self._exchange(method, request, key, self.timeout)) as responses:
+                return next(responses)
+        try:
+            return self._callable(method, False)(request, self.timeout, self._metadata(key))
+        except grpc.RpcError as error:
+            raise self._error(method, error) from None
+
+    def stream(self, method: Method, request: Any, key: str) -> Generator[Any, None, None]:
+        return self._exchange(method, request, key, None)
+
+    def forward(self, method: Method, request: Any, call: Call) -> Generator[bytes, None, None]:
+        """Pass on a call's serialized messages, with its caller, deadline and cancellation."""
+        view = self.acting_for(call.caller)
+        return view._exchange(method, request, call.key, call.remaining(), call)
+
+    def reports(self) -> dict[str, ServiceReport]:
+        with ThreadPoolExecutor(max(1, len(self.addresses))) as pool:
+            return dict(zip(self.addresses, pool.map(self._report, self.addresses), strict=True))
+
+    def close(self) -> None:
+        if self._caller is None:
+            for channel in self._channels.values():
+                channel.close()
+
+    def _report(self, service: str) -> ServiceReport:
+        method = replace(methods("monitor")["Report"], service=service)
+        request = ServiceReportRequest(service=service)
+        try:
+            (report,) = self._exchange(method, request, "", _REPORT_TIMEOUT)
+        except Overdue:
+            return ServiceReport(f"gave no answer in {_REPORT_TIMEOUT:g} s")
+        except StormplanError as error:
+            return ServiceReport(str(error))
+        return from_proto(ServiceReport, report)
+
+    def _exchange(
+        self,
+        method: Method,
+        request: Any,
+        key: str,
+        timeout: float | None,
+        behalf: Call | None = None,
+    ) -> Generator[Any, None, None]:
+        """Yield the responses of a call of any shape."""
+        start = self._callable(method, raw=behalf is not None)
+        start = start if method.streams_responses else start.future
+        feed = _Feed(request if method.streams_requests else ())
+        rpc = start(
+            iter(feed) if method.streams_requests else request, timeout, self._metadata(key)
+        )
+        feed.attach(rpc)
+        if behalf:
+            behalf.on_end(rpc.cancel)
+        try:
+            yield from rpc if method.streams_responses else [rpc.result()]
+        except grpc.FutureCancelledError:
+            raise feed.error or Cancelled("the call was cancelled") from None
+        except grpc.RpcError as error:
+            raise feed.error or self._error(method, error) from None
+        finally:
+            rpc.cancel()
+
+    def _callable(self, method: Method, raw: bool) -> Any:
+        if (method, raw) not in self._callables:
+            channel = self._channels.get(method.service) or self._channels.get(ANY)
+            if channel is None:
+                raise Unavailable(f"the {method.service} service is not part of this deployment")
+            codec = () if raw else (method.request.SerializeToString, method.response.FromString)
+            self._callables[method, raw] = getattr(channel, method.shape)(method.path, *codec)
+        return self._callables[method, raw]
+
+    def _metadata(self, key: str) -> list[tuple[str, str | bytes]]:
+        metadata: list[tuple[str, str | bytes]] = [*self._authorization]
+        if key:
+            metadata.append((wire.KEY, quote(key)))
+        if parent := trace.current.get():
+            metadata.append((wire.TRACE, parent))
+        if self._caller:
+            metadata.append((wire.CALLER, wire.encode_caller(self._caller)))
+        return metadata
+
+    def _error(self, method: Method, error: grpc.RpcError) -> StormplanError:
+        code, details = error.code(), error.details() or ""
+        ours = any(item.key == wire.OURS for item in error.trailing_metadata() or ())
+        if code == grpc.StatusCode.DEADLINE_EXCEEDED:
+            return Overdue()
+        if ours or code != grpc.StatusCode.UNAVAILABLE:
+            return wire.from_status(code, details)
+        if method.service in self.addresses:
+            where = f"the {method.service} service at {self.addresses[method.service]}"
+        else:
+            where = f"the server at {self.addresses[ANY]}"
+        return Unavailable(f"{where} cannot be reached: {details.rpartition('last error: ')[2]}")
+
+
+class _Feed:
+    """Streamed requests, whose source's error cancels the call and reaches the caller."""
+
+    def __init__(self, requests: Iterable[Any]) -> None:
+        self.error: Exception | None = None
+        self._requests = requests
+        self._attached = Event()
+
+    def attach(self, rpc: Any) -> None:
+        self._rpc = rpc
+        self._attached.set()
+
+    def __iter__(self) -> Iterator[Any]:
+        try:
+            yield from self._requests
+        except Exception as error:
+            self.error = error
+            self._attached.wait()
+            self._rpc.cancel()
+
+
+def _channel(address: str, roots: bytes | None) -> grpc.Channel:
+    """A token never leaves the host unencrypted."""
+    if wire.is_loopback(wire.host_of(address)) and roots is None:
+        return grpc.insecure_channel(f"dns:///{address}", _OPTIONS)
+    return grpc.secure_channel(f"dns:///{address}", grpc.ssl_channel_credentials(roots), _OPTIONS)
