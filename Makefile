@@ -4,14 +4,15 @@ UV := $(BIN)/uv pip install --quiet --python $(BIN)/python
 PROTOS := $(if $(ONLY),proto/stormplan/v1/$(ONLY).proto,$(wildcard proto/stormplan/v1/*.proto))
 export PATH := $(CURDIR)/.venv/tools/bin:$(PATH):/usr/sbin
 
-.PHONY: demo install test lint bench protos
+.PHONY: demo install test lint bench protos tools
 
 demo: .venv/base.stamp
 	$(BIN)/stormplan plan examples/uscg_165_781.md --level YANKEE --out out/demo
 
 install: .venv/all.stamp
+	-.ci/install-tools servers
 
-test: lint .venv/tools.stamp
+test: lint tools
 	$(BIN)/pytest
 
 lint: .venv/dev.stamp
@@ -21,7 +22,7 @@ lint: .venv/dev.stamp
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
 
-bench: .venv/dev.stamp .venv/tools.stamp
+bench: .venv/dev.stamp tools
 	@$(BIN)/python -m benchmarks $(ONLY)
 
 protos: .venv/dev.stamp
@@ -32,20 +33,22 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check uv
 
-.venv/base.stamp: | $(BIN)/uv
-	$(UV) -e .
+tools: | $(BIN)/uv
+	@.ci/install-tools
+
+# Compiled now, so that the first command starts as quickly as any other.
+.venv/base.stamp: pyproject.toml | $(BIN)/uv
+	$(UV) --compile-bytecode -e .
+	$(BIN)/python -m compileall -q src services
 	touch $@
 
-.venv/all.stamp: | $(BIN)/uv
-	$(UV) -e '.[all]'
+.venv/all.stamp: pyproject.toml | $(BIN)/uv
+	$(UV) --compile-bytecode -e '.[all]'
+	$(BIN)/python -m compileall -q src services
 	touch $@
 
 # pip, unlike uv, honours a machine's own choice of torch build.
-.venv/dev.stamp: | $(BIN)/uv
-	$(BIN)/pip install --quiet --disable-pip-version-check torch==2.13.0
+.venv/dev.stamp: pyproject.toml | $(BIN)/uv
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile torch==2.13.0
 	$(UV) -e '.[all,train,dev]'
-	touch $@
-
-.venv/tools.stamp: | $(BIN)/uv
-	sh .ci/install-tools
 	touch $@

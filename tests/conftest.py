@@ -1,5 +1,6 @@
 """Fixtures that every service's tests share."""
 
+import os
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -28,6 +29,7 @@ settings.load_profile("seeded")
 def _own_data_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STORMPLAN_DATA", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("PATH", str(ROOT / ".venv/tools/bin"), prepend=os.pathsep)
         for variable in ("STORMPLAN_SERVER", "STORMPLAN_TOKEN", "STORMPLAN_TLS_CA"):
             patch.delenv(variable, raising=False)
         yield

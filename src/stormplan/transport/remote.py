@@ -35,6 +35,8 @@ _OPTIONS = [
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.enable_http_proxy", 0),
+    # Spares a thread for each call that the gateway passes on.
+    ("SingleThreadedUnaryStream", 1),
     # A name with several addresses is a service's replicas.
     ("grpc.lb_policy_name", "round_robin"),
 ]
@@ -59,7 +61,7 @@ class RemoteTransport:
         ca = os.environ.get("STORMPLAN_TLS_CA") if ca is None else ca
         roots = read_setting(Path(ca), "the certificate to trust") if ca else None
         self._channels = {name: _channel(at, roots) for name, at in self.addresses.items()}
-        self._callables: dict[tuple[Method, bool], Any] = {}
+        self._callables: dict[tuple[Method, str, bool], Any] = {}
 
     def acting_for(self, caller: Caller) -> "RemoteTransport":
         view = copy.copy(self)
@@ -71,7 +73,7 @@ class RemoteTransport:
             with closing(self._exchange(method, request, key, self.timeout)) as responses:
                 return next(responses)
         try:
-            return self._callable(method, False)(request, self.timeout, self._metadata(key))
+            return self._callable(method, method.shape, False)(request, self.timeout, self._metadata(key))
         except grpc.RpcError as error:
             raise self._error(method, error) from None
 
@@ -111,9 +113,10 @@ class RemoteTransport:
         timeout: float | None,
         behalf: Call | None = None,
     ) -> Generator[Any, None, None]:
-        """Yield the responses of a call of any shape."""
-        start = self._callable(method, raw=behalf is not None)
-        start = start if method.streams_responses else start.future
+        """Yield the responses of any call; a unary one is made as a stream, to be cancellable."""
+        start = self._callable(method, "unary_stream" if method.is_unary else method.shape, bool(behalf))
+        awaited = method.shape == "stream_unary"
+        start = start.future if awaited else start
         feed = _Feed(request if method.streams_requests else ())
         rpc = start(
             iter(feed) if method.streams_requests else request, timeout, self._metadata(key)
@@ -122,7 +125,7 @@ class RemoteTransport:
         if behalf:
             behalf.on_end(rpc.cancel)
         try:
-            yield from rpc if method.streams_responses else [rpc.result()]
+            yield from [rpc.result()] if awaited else rpc
         except grpc.FutureCancelledError:
             raise feed.error or Cancelled("the call was cancelled") from None
         except grpc.RpcError as error:
@@ -130,14 +133,14 @@ class RemoteTransport:
         finally:
             rpc.cancel()
 
-    def _callable(self, method: Method, raw: bool) -> Any:
-        if (method, raw) not in self._callables:
+    def _callable(self, method: Method, shape: str, raw: bool) -> Any:
+        if (method, shape, raw) not in self._callables:
             channel = self._channels.get(method.service) or self._channels.get(ANY)
             if channel is None:
                 raise Unavailable(f"the {method.service} service is not part of this deployment")
             codec = () if raw else (method.request.SerializeToString, method.response.FromString)
-            self._callables[method, raw] = getattr(channel, method.shape)(method.path, *codec)
-        return self._callables[method, raw]
+            self._callables[method, shape, raw] = getattr(channel, shape)(method.path, *codec)
+        return self._callables[method, shape, raw]
 
     def _metadata(self, key: str) -> list[tuple[str, str | bytes]]:
         metadata: list[tuple[str, str | bytes]] = [*self._authorization]
