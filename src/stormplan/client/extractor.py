@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from stormplan.client import Stub
 from stormplan.convert import from_proto
 from stormplan.model.reading import Reading
+from stormplan.model.triage import Triage
 from stormplan.model.triple import Triple
 from stormplan.v1 import extractor_pb2 as pb
 
@@ -24,6 +25,12 @@ class Extractor(Stub):
         """Find the statements in each text."""
         response = self._call("Triples", pb.TriplesRequest(texts=texts))
         return [from_proto(Triple, triple) for triple in response.triples]
+
+    def triage(self, texts: Iterable[str], near: tuple[float, float] | None = None) -> list[Triage]:
+        """Sort and place each message; `near` is the incident's latitude and longitude."""
+        lat, lon = near or (None, None)
+        response = self._call("TriageTexts", pb.TriageTextsRequest(texts=texts, lat=lat, lon=lon))
+        return [from_proto(Triage, triage) for triage in response.triages]
 
     def embed(self, texts: Iterable[str]) -> "NDArray[np.float32]":
         """Return a row for each text."""

@@ -1,4 +1,5 @@
 from stormplan.v1 import reading_pb2 as _reading_pb2
+from stormplan.v1 import triage_pb2 as _triage_pb2
 from stormplan.v1 import triple_pb2 as _triple_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -43,3 +44,19 @@ class EmbedResponse(_message.Message):
     dimensions: int
     vectors: bytes
     def __init__(self, dimensions: _Optional[int] = ..., vectors: _Optional[bytes] = ...) -> None: ...
+
+class TriageTextsRequest(_message.Message):
+    __slots__ = ("texts", "lat", "lon")
+    TEXTS_FIELD_NUMBER: _ClassVar[int]
+    LAT_FIELD_NUMBER: _ClassVar[int]
+    LON_FIELD_NUMBER: _ClassVar[int]
+    texts: _containers.RepeatedScalarFieldContainer[str]
+    lat: float
+    lon: float
+    def __init__(self, texts: _Optional[_Iterable[str]] = ..., lat: _Optional[float] = ..., lon: _Optional[float] = ...) -> None: ...
+
+class TriageTextsResponse(_message.Message):
+    __slots__ = ("triages",)
+    TRIAGES_FIELD_NUMBER: _ClassVar[int]
+    triages: _containers.RepeatedCompositeFieldContainer[_triage_pb2.Triage]
+    def __init__(self, triages: _Optional[_Iterable[_Union[_triage_pb2.Triage, _Mapping]]] = ...) -> None: ...
