@@ -229,6 +229,11 @@ _CLOCK = re.compile(
 _YEAR_LAST = re.compile(r"(\d{1,2})[-/. ](\d{1,2})[-/. ]\d{4}")
 
 
+def written_time(text: str) -> datetime:
+    """Read one date and time, with a zone only if it has one; a ValueError gives the cause."""
+    return _time(text, _day_first([text]))
+
+
 def _day_first(cells: list[str]) -> bool | None:
     for cell in cells:
         if (match := _YEAR_LAST.match(cell)) and max(pair := list(map(int, match.groups()))) > 12:
