@@ -67,6 +67,8 @@ class Clause:
     actors: tuple[str, ...] = ()
     """The bodies that its table row, else its nearest heading that names one, puts in charge."""
     in_table: bool = False
+    when: str = ""
+    """The time or deadline that its table row gives: "Within 6 hours", "Daily"."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -48,7 +48,7 @@ class Abbreviation(_message.Message):
     def __init__(self, short: _Optional[str] = ..., full: _Optional[str] = ...) -> None: ...
 
 class Clause(_message.Message):
-    __slots__ = ("text", "kind", "section", "item", "headings", "page", "hazard", "levels", "phase", "lead_in", "actors", "in_table")
+    __slots__ = ("text", "kind", "section", "item", "headings", "page", "hazard", "levels", "phase", "lead_in", "actors", "in_table", "when")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     SECTION_FIELD_NUMBER: _ClassVar[int]
@@ -61,6 +61,7 @@ class Clause(_message.Message):
     LEAD_IN_FIELD_NUMBER: _ClassVar[int]
     ACTORS_FIELD_NUMBER: _ClassVar[int]
     IN_TABLE_FIELD_NUMBER: _ClassVar[int]
+    WHEN_FIELD_NUMBER: _ClassVar[int]
     text: str
     kind: str
     section: str
@@ -73,7 +74,8 @@ class Clause(_message.Message):
     lead_in: int
     actors: _containers.RepeatedScalarFieldContainer[str]
     in_table: bool
-    def __init__(self, text: _Optional[str] = ..., kind: _Optional[str] = ..., section: _Optional[str] = ..., item: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., page: _Optional[int] = ..., hazard: _Optional[str] = ..., levels: _Optional[_Iterable[str]] = ..., phase: _Optional[str] = ..., lead_in: _Optional[int] = ..., actors: _Optional[_Iterable[str]] = ..., in_table: _Optional[bool] = ...) -> None: ...
+    when: str
+    def __init__(self, text: _Optional[str] = ..., kind: _Optional[str] = ..., section: _Optional[str] = ..., item: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., page: _Optional[int] = ..., hazard: _Optional[str] = ..., levels: _Optional[_Iterable[str]] = ..., phase: _Optional[str] = ..., lead_in: _Optional[int] = ..., actors: _Optional[_Iterable[str]] = ..., in_table: _Optional[bool] = ..., when: _Optional[str] = ...) -> None: ...
 
 class Unread(_message.Message):
     __slots__ = ("quote", "section", "page", "hazard", "level", "clause")

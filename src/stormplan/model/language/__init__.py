@@ -21,3 +21,51 @@ def language_of(text: str) -> Language:
     """Return the language that most of the words of `text` are in."""
     chinese = len(re.findall(f"[{HAN}]", text))
     return "zh" if chinese > len(re.findall("[A-Za-z]+", text)) else "en"
+
+
+@cache
+def pattern(language: Language, topic: str, key: str) -> re.Pattern[str]:
+    """Return an entry of a lexicon, a regular expression or a list of alternatives, compiled.
+
+    Case is ignored, and `<<other>>` stands for another entry of the same file.
+    """
+    entry = lexicon(language, topic)[key]
+    source = entry if isinstance(entry, str) else "|".join(entry) or "(?!)"
+    source = re.sub(r"<<(\w+)>>", lambda m: pattern(language, topic, m[1]).pattern, source)
+    return re.compile(f"(?:{source})", re.IGNORECASE)
+
+
+_STOP = re.compile(r"""[。！？]+[”’」』）)"]*|[.!?]+[”’"')\]]*(?=\s|$)|\n""")
+_NEXT = re.compile(r"""\s*["“‘'(\[]*(\w*)""")
+
+
+def sentences(text: str) -> list[tuple[int, int]]:
+    """Return the start and end of each sentence, without the white space around it."""
+    ends = [stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop)]
+    spans = []
+    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
+        if words := text[start:end].strip():
+            first = text.index(words[0], start)
+            spans.append((first, first + len(words)))
+    return spans
+
+
+def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
+    before = text[max(0, stop.start() - 24) : stop.start()]
+    after = text[stop.end() : stop.end() + 24]
+    if stop[0][0] in "。！？":
+        return not after.startswith(tuple("，、；,;"))
+    following = match[1] if (match := _NEXT.match(after)) else ""
+    if stop[0] == "\n":
+        return True
+    if following[:1].islower():
+        return False
+    if stop[0] != ".":
+        return True
+    if pattern("en", "sentences", "never_last").search(before):
+        return False
+    if pattern("en", "sentences", "before_number").search(before) and following[:1].isdigit():
+        return False
+    if pattern("en", "sentences", "sometimes_last").search(before):
+        return bool(pattern("en", "sentences", "openers").fullmatch(following))
+    return True

@@ -1,0 +1,65 @@
+"""Contents pages and page numbers, which repeat a plan's headings and say nothing."""
+
+import re
+from collections.abc import Sequence
+
+from stormplan.model.language import pattern
+from stormplan_extractor.documents.markers import marker_of
+
+_LEADERS = re.compile(r"(?:[.·…_] ?){4}\s*[(（]?(?:\d{1,4}|[ivx]{1,5})[)）]?$|……\s*\d{1,4}$")
+_PAGED = re.compile(r"\D\s?\d{1,4}$")
+_SENTENCE = re.compile(r"[。；;]|\w{3}\.$")
+
+
+def says(key: str, line: str, *, whole: bool = True) -> bool:
+    """Whether `line` is, or holds, the layout word `key` of either language."""
+    return any(
+        (regex.fullmatch(line) if whole else regex.search(line))
+        for regex in (pattern("en", "layout", key), pattern("zh", "layout", key))
+    )
+
+
+def contents_lines(lines: Sequence[str]) -> set[int]:
+    """Return the indexes of the lines that belong to a table of contents."""
+    found = {i for i, line in enumerate(lines) if _LEADERS.search(line[-24:])}
+    index = 0
+    while index < len(lines):
+        if len(lines[index]) < 30 and says("contents", lines[index]):
+            end = _end_of_entries(lines, index + 1)
+            found.update(range(index, end))
+            index = end
+        else:
+            index += 1
+    return found | _repeated_headings(lines)
+
+
+def _end_of_entries(lines: Sequence[str], start: int) -> int:
+    end = start
+    for index in range(start, len(lines)):
+        line = lines[index]
+        leaders = _LEADERS.search(line[-24:])
+        if index - end > 2 or (not leaders and (len(line) > 150 or _SENTENCE.search(line))):
+            break
+        marker = marker_of(line)
+        if leaders or _PAGED.search(line[marker.end if marker else 0 :]):
+            end = index + 1
+    return end
+
+
+def _repeated_headings(lines: Sequence[str]) -> set[int]:
+    """Find contents without page numbers: a run of headings that then starts again."""
+    start = None
+    for index, line in enumerate(lines[:1000]):
+        if start is not None and index - start >= 4 and _same(line, lines[start]):
+            return set(range(start, index))
+        if len(line) > 150 or _SENTENCE.search(line):
+            if start is not None and index - start >= 4:
+                break
+            start = None
+        elif start is None and (marker := marker_of(line)) and not marker.bullet:
+            start = index
+    return set()
+
+
+def _same(one: str, other: str) -> bool:
+    return re.sub(r"\W+", "", one).casefold() == re.sub(r"\W+", "", other).casefold()

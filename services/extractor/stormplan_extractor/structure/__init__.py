@@ -1,0 +1,122 @@
+"""Everything that a plan's layout says: its sections, levels, hazards, actors and triggers."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from stormplan.model.language import language_of
+from stormplan.model.reading import Reading, Trigger, Unread
+from stormplan_extractor.documents import read_document
+from stormplan_extractor.documents.blocks import Block, Document, Paragraph, Table, paragraphs_of
+from stormplan_extractor.documents.contents import contents_lines
+from stormplan_extractor.documents.markers import marker_of
+from stormplan_extractor.structure.clauses import clauses_of, section_of
+from stormplan_extractor.structure.groups import abbreviations_of, groups_of
+from stormplan_extractor.structure.hazards import hazards_of
+from stormplan_extractor.structure.ladders import (
+    Scale,
+    choose_scale,
+    ladders_of,
+    levels_of,
+    mark_levels,
+)
+from stormplan_extractor.structure.levels import levels_named
+from stormplan_extractor.structure.pieces import pieces
+from stormplan_extractor.structure.tables import add_table
+from stormplan_extractor.structure.tree import Node, Outliner, settle_headings
+from stormplan_extractor.structure.triggers import Condition, find_conditions, mark_definitions
+from stormplan_extractor.structure.words import Words
+
+
+def outline(data: bytes, name: str) -> Reading:
+    """Return a plan's reading without its duties."""
+    document = read_document(data, name)
+    texts = (paragraph.text for block in document.blocks for paragraph in paragraphs_of(block))
+    words = Words(language_of(" ".join(texts)))
+    blocks = _without_contents(document, words)
+    title = _title(document, blocks, words)
+    root = _tree(blocks, title, words)
+    mark_levels(root, words)
+    conditions = find_conditions(root, words)
+    mark_definitions(root, words)
+    scale = choose_scale(root, conditions, words)
+    levels, hazards = levels_of(root, scale), hazards_of(root, title, words)
+    triggers = tuple(dict.fromkeys(_triggers(root, conditions, scale, levels, hazards)))
+    abbreviations = abbreviations_of(root, words)
+    return Reading(
+        title=title or PurePath(name).stem,
+        language=words.language,
+        ladders=ladders_of(root, scale, levels, hazards, triggers, words),
+        unread=tuple(
+            Unread(quote=f"Page {page} has no text to read; if it is a scan, run OCR.", page=page)
+            for page in document.unread_pages
+        ),
+        triggers=triggers,
+        groups=groups_of(root, abbreviations, words),
+        abbreviations=abbreviations,
+        clauses=clauses_of(root, levels, hazards, words),
+    )
+
+
+def _without_contents(document: Document, words: Words) -> list[Block]:
+    blocks = [
+        piece
+        for block in document.blocks
+        for piece in (pieces(block, words) if isinstance(block, Paragraph) else [block])
+    ]
+    contents = contents_lines([b.text if isinstance(b, Paragraph) else "table." for b in blocks])
+    return [block for index, block in enumerate(blocks) if index not in contents]
+
+
+def _title(document: Document, blocks: list[Block], words: Words) -> str:
+    first = blocks[0] if blocks else None
+    if document.title or not isinstance(first, Paragraph) or (first.page or 1) > 1:
+        return document.title
+    marker = marker_of(first.text)
+    if (marker and marker.text != "§") or words.length(first.text) > 25 or words.orders(first.text):
+        return ""
+    return "" if levels_named(first.text, words) else re.sub(r"^\d+-", "", first.text)
+
+
+def _tree(blocks: list[Block], title: str, words: Words) -> Node:
+    root = Node()
+    outliner = Outliner(root, words)
+    for index, block in enumerate(blocks):
+        if isinstance(block, Table):
+            add_table(block, outliner.host(), words)
+        elif index == 0 and title and block.text.endswith(title):
+            root.adopt(Node(title, "heading", page=block.page))
+        else:
+            following = [p for b in blocks[index + 1 : index + 6] for p in _opening(b)]
+            outliner.add(block, following)
+    settle_headings(root, words)
+    return root
+
+
+def _opening(block: Block) -> list[Paragraph]:
+    return [block] if isinstance(block, Paragraph) else [Paragraph("• table")]
+
+
+def _triggers(
+    root: Node,
+    conditions: list[Condition],
+    scale: Scale,
+    levels: dict[Node, tuple[str, ...]],
+    hazards: dict[Node, str | None],
+) -> Iterator[Trigger]:
+    started = set()
+    for condition in conditions:
+        node = condition.node
+        for level in scale.among(condition.mentions) if condition.mentions else levels[node]:
+            started.add((hazards[node], level))
+            yield Trigger(
+                hazard=hazards[node], level=level, quote=condition.quote, section=section_of(node)
+            )
+    # A timetable's row, or "Condition 2 (48 hours out)", is its own start condition.
+    for node in root.descendants():
+        if any(mention.scale == "timetable" for mention in node.mentions):
+            for level in scale.among(node.mentions):
+                if (hazards[node], level) not in started:
+                    started.add((hazards[node], level))
+                    quote, section = node.text or level, section_of(node)
+                    yield Trigger(hazard=hazards[node], level=level, quote=quote, section=section)
