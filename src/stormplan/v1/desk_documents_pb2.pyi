@@ -1,6 +1,7 @@
 import datetime
 
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from stormplan.v1 import correction_pb2 as _correction_pb2
 from stormplan.v1 import plan_pb2 as _plan_pb2
 from stormplan.v1 import reading_pb2 as _reading_pb2
 from stormplan.v1 import review_pb2 as _review_pb2
@@ -110,16 +111,18 @@ class ListReviewsResponse(_message.Message):
     def __init__(self, versions: _Optional[_Iterable[_Union[ReviewVersion, _Mapping]]] = ...) -> None: ...
 
 class SaveReviewRequest(_message.Message):
-    __slots__ = ("document", "version", "review", "note")
+    __slots__ = ("document", "version", "review", "corrections", "note")
     DOCUMENT_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     REVIEW_FIELD_NUMBER: _ClassVar[int]
+    CORRECTIONS_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     document: str
     version: int
     review: _review_pb2.Review
+    corrections: _correction_pb2.Corrections
     note: str
-    def __init__(self, document: _Optional[str] = ..., version: _Optional[int] = ..., review: _Optional[_Union[_review_pb2.Review, _Mapping]] = ..., note: _Optional[str] = ...) -> None: ...
+    def __init__(self, document: _Optional[str] = ..., version: _Optional[int] = ..., review: _Optional[_Union[_review_pb2.Review, _Mapping]] = ..., corrections: _Optional[_Union[_correction_pb2.Corrections, _Mapping]] = ..., note: _Optional[str] = ...) -> None: ...
 
 class ApproveRequest(_message.Message):
     __slots__ = ("document", "version", "note")

@@ -1,9 +1,10 @@
 """The desk's client. A write's `key` makes it safe to send again."""
 
 from stormplan.client.desk.documents import Documents
+from stormplan.client.desk.goals import Goals
 from stormplan.client.desk.incidents import Incidents
 from stormplan.client.desk.record import Record
 
 
-class Desk(Documents, Incidents, Record):
+class Desk(Documents, Incidents, Goals, Record):
     pass

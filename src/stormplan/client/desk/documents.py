@@ -1,14 +1,14 @@
 """Documents, reviews and their plans."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 
 from stormplan.client import Stub
 from stormplan.convert import from_proto, to_proto
+from stormplan.model.correction import Correction, Corrections
 from stormplan.model.desk.documents import Document, ReviewVersion, StoredPlan
-from stormplan.model.reading import Reading
 from stormplan.model.review import Review
+from stormplan.v1 import correction_pb2, review_pb2
 from stormplan.v1 import desk_documents_pb2 as pb
-from stormplan.v1 import review_pb2
 
 
 class Documents(Stub):
@@ -53,9 +53,23 @@ class Documents(Stub):
         self, document: str, review: Review, *, version: int, note: str = "", key: str = ""
     ) -> ReviewVersion:
         """Save what was changed since `version`; `Conflict` if someone changed the same thing."""
-        corrections = to_proto(review_pb2.Review, replace(review, reading=Reading()))
+        request = pb.SaveReviewRequest(document=document, version=version, note=note)
+        request.review.CopyFrom(to_proto(review_pb2.Review, review))
+        return from_proto(ReviewVersion, self._call("SaveReview", request, key))
+
+    def correct(
+        self,
+        document: str,
+        corrections: Iterable[Correction],
+        *,
+        version: int,
+        note: str = "",
+        key: str = "",
+    ) -> ReviewVersion:
+        """Apply corrections to `version`, and save them as `save_review` does."""
+        listed = to_proto(correction_pb2.Corrections, Corrections(corrections=tuple(corrections)))
         request = pb.SaveReviewRequest(
-            document=document, version=version, review=corrections, note=note
+            document=document, version=version, corrections=listed, note=note
         )
         return from_proto(ReviewVersion, self._call("SaveReview", request, key))
 

@@ -1,7 +1,7 @@
 """Incidents, what officers change in them, and the state of every duty."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -31,7 +31,7 @@ class Incident:
     revision: int = 0
     """Counts every change. A write gives it back as `seen`."""
     standings: tuple[Standing, ...] = ()
-    situation: Situation = Situation()
+    situation: Situation = field(default_factory=Situation)
     """Without the ticks."""
     by: str
     opened: datetime
@@ -95,7 +95,7 @@ class BoardItem:
     basis: Basis = "level"
     state: ItemState = "planned"
     occurrence: int = 0
-    """The one that a tick would cover now."""
+    """The next one to do."""
     start: datetime | None = None
     due: datetime | None = None
     lapsed: int = 0

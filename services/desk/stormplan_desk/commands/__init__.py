@@ -1,0 +1,1 @@
+"""The whole night from a terminal: `stormplan desk ...`, `backup` and `restore`."""

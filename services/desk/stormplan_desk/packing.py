@@ -1,0 +1,78 @@
+"""The model's types as the record stores them: serialized protobuf, which later versions read."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from google.protobuf.message import Message
+
+from stormplan.convert import from_proto, to_proto
+from stormplan.model.goals import CaseEvent
+from stormplan.model.plan import Plan
+from stormplan.model.reading import Ladder, Reading
+from stormplan.model.review import Review
+from stormplan.model.situation import Situation
+from stormplan.model.task import Standing, Task
+from stormplan.v1 import event_pb2, plan_pb2, reading_pb2, review_pb2, situation_pb2, task_pb2
+
+T = TypeVar("T")
+
+_MESSAGES: dict[type, type[Message]] = {
+    CaseEvent: event_pb2.CaseEvent,
+    Plan: plan_pb2.Plan,
+    Reading: reading_pb2.Reading,
+    Review: review_pb2.Review,
+    Situation: situation_pb2.Situation,
+    Task: task_pb2.Task,
+}
+
+
+def pack(value: object) -> bytes:
+    return to_proto(_MESSAGES[type(value)], value).SerializeToString()
+
+
+def unpack(kind: type[T], data: bytes) -> T:
+    return from_proto(kind, _MESSAGES[kind].FromString(data))
+
+
+@lru_cache(maxsize=2)
+def reading(data: bytes) -> Reading:
+    return unpack(Reading, data)
+
+
+def pack_ladders(ladders: Iterable[Ladder]) -> bytes:
+    return pack(Reading(ladders=tuple(ladders)))
+
+
+def ladders(data: bytes) -> tuple[Ladder, ...]:
+    return unpack(Reading, data).ladders
+
+
+def pack_standings(standings: Iterable[Standing]) -> bytes:
+    return pack(Task(domain="", problem="", standings=tuple(standings)))
+
+
+def standings(data: bytes) -> tuple[Standing, ...]:
+    return unpack(Task, data).standings
+
+
+def pack_checklist(task: Any) -> bytes:
+    """Return a task, or its message, without the bulk that a board does not show."""
+    source = to_proto(task_pb2.Task, task) if isinstance(task, Task) else task
+    slim = task_pb2.Task()
+    slim.CopyFrom(source)
+    for name in ("domain", "problem", "names", "changes", "set_aside", "merges"):
+        slim.ClearField(name)
+    for step in slim.steps:
+        step.ClearField("needs")
+        step.duty.ClearField("spans")
+    return slim.SerializeToString()
+
+
+def pack_log(incident: str, cases: Iterable[tuple[str, str, str, list[str]]]) -> bytes:
+    """Return a `ClosedLog` of cases, each with its model, goal and activities."""
+    closed = [
+        event_pb2.ClosedCase(case=case, model=model, goal=goal, activities=activities)
+        for case, model, goal, activities in cases
+    ]
+    return event_pb2.ClosedLog(incident=incident, cases=closed).SerializeToString()

@@ -1,0 +1,85 @@
+"""Backups. One is a gzipped SQLite database, whichever database it was taken from."""
+
+import gzip
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import sqlalchemy as sa
+
+from stormplan.errors import BadInput, Conflict, Unavailable
+from stormplan_desk.record import audit, feed, jobs
+from stormplan_desk.record.database import Database, metadata
+
+CHUNK_BYTES = 1 << 20
+MAX_BYTES = 50 << 30
+_MAGIC = b"SQLite format 3\0"
+
+
+def take(record: Database) -> Iterator[bytes]:
+    """Yield a backup of the record as it stands at one moment. Writers are not held up."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "record.db")
+        with closing(Database(path)) as copy, copy.write("") as write, record.read() as db:
+            _copy(db, write.db)
+        packer = zlib.compressobj(1, wbits=31)
+        with path.open("rb") as file:
+            while data := file.read(CHUNK_BYTES):
+                yield packer.compress(data)
+        yield packer.flush()
+
+
+def restore(record: Database, chunks: Iterable[bytes], by: str) -> dict[str, int]:
+    """Fill an empty record, all or nothing, and queue again the jobs that were in flight."""
+    with TemporaryDirectory() as folder:
+        path = _unpack(chunks, Path(folder))
+        with closing(Database(path)) as copy, copy.read() as db, record.write(by) as write:
+            for table in _tables():
+                if write.db.scalar(sa.select(sa.exists().select_from(table))):
+                    raise Conflict(
+                        "the record is not empty; restore into a new data folder or database"
+                    )
+            rows = _copy(db, write.db)
+            feed.restart(write)
+            for job in jobs.listed(write.db, unfinished=True):
+                if not job.ended:
+                    jobs.renew(write, job)
+            audit.log(write, "restored", "the record", details=rows)
+    return rows
+
+
+def _tables() -> list[sa.Table]:
+    return [table for table in metadata.sorted_tables if table is not feed.notices]
+
+
+def _copy(source: sa.Connection, target: sa.Connection) -> dict[str, int]:
+    counts = {}
+    for table in _tables():
+        counts[table.name] = 0
+        query = table.select().execution_options(yield_per=1 if table.info.get("large") else 2000)
+        for rows in source.execute(query).mappings().partitions():
+            target.execute(table.insert(), [dict(row) for row in rows])
+            counts[table.name] += len(rows)
+    return counts
+
+
+def _unpack(chunks: Iterable[bytes], folder: Path) -> Path:
+    packed, path = folder / "record.gz", folder / "record.db"
+    try:
+        with packed.open("wb") as file:
+            file.writelines(chunks)
+        with gzip.open(packed) as source, path.open("wb") as file:
+            data = source.read(CHUNK_BYTES)
+            if not data.startswith(_MAGIC) or b"alembic_version" not in data:
+                raise BadInput("is not a stormplan backup")
+            while data:
+                if file.write(data) and file.tell() > MAX_BYTES:
+                    raise BadInput(f"holds more than the limit of {MAX_BYTES >> 30} GB")
+                data = source.read(CHUNK_BYTES)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise BadInput("is not a stormplan backup, or is damaged or cut short") from error
+    except OSError as error:
+        raise Unavailable(f"the backup cannot be unpacked in {folder.parent}: {error}") from error
+    return path

@@ -1,0 +1,11 @@
+"""The desk's calls and subjects: a module for each part of the record."""
+
+from stormplan_desk.service.documents import DocumentCalls
+from stormplan_desk.service.flows import Flows
+from stormplan_desk.service.goals import GoalCalls
+from stormplan_desk.service.incidents import IncidentCalls
+from stormplan_desk.service.record import RecordCalls
+
+
+class DeskService(DocumentCalls, IncidentCalls, Flows, GoalCalls, RecordCalls):
+    pass
