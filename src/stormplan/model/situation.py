@@ -38,6 +38,8 @@ class Tick:
     """Counts from 0; only a recurring step has more than one."""
     at: datetime | None = None
     by: str = ""
+    skipped: bool = False
+    """It was decided not to do it: what follows goes on, but it is not shown as done."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,6 +12,7 @@ from stormplan.model.situation import Capacity, Tick
 
 Method = Literal["stormplan", "storyframer"]
 Reason = Literal["stated", "inferred", "added"]
+LinkKind = Literal["order", "information", "approval", "shelter", "fact"]
 Basis = Literal["level", "inherited", "carried", "response", "trigger", "cited", "phase"]
 """Why a duty is in force: it is written under this level; under a lower one that the text says
 is `inherited`, or that is `carried` forward by inference; for any `response`; under this level's
@@ -86,7 +87,7 @@ class Link:
     before: str
     after: str
     reason: Reason
-    kind: Literal["order", "information", "approval", "shelter", "fact"] = "order"
+    kind: LinkKind = "order"
     words: str = ""
     """The text's words on the order, the officer's fact, or the matter that the two share."""
 

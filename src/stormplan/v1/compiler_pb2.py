@@ -24,33 +24,34 @@ _sym_db = _symbol_database.Default()
 
 from stormplan.v1 import assessment_pb2 as stormplan_dot_v1_dot_assessment__pb2
 from stormplan.v1 import correction_pb2 as stormplan_dot_v1_dot_correction__pb2
+from stormplan.v1 import flow_pb2 as stormplan_dot_v1_dot_flow__pb2
 from stormplan.v1 import plan_pb2 as stormplan_dot_v1_dot_plan__pb2
 from stormplan.v1 import review_pb2 as stormplan_dot_v1_dot_review__pb2
 from stormplan.v1 import situation_pb2 as stormplan_dot_v1_dot_situation__pb2
 from stormplan.v1 import task_pb2 as stormplan_dot_v1_dot_task__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bstormplan/v1/compiler.proto\x12\x0cstormplan.v1\x1a\x1dstormplan/v1/assessment.proto\x1a\x1dstormplan/v1/correction.proto\x1a\x17stormplan/v1/plan.proto\x1a\x19stormplan/v1/review.proto\x1a\x1cstormplan/v1/situation.proto\x1a\x17stormplan/v1/task.proto\"r\n\x0e\x43ompileRequest\x12$\n\x06review\x18\x01 \x01(\x0b\x32\x14.stormplan.v1.Review\x12*\n\tsituation\x18\x02 \x01(\x0b\x32\x17.stormplan.v1.Situation\x12\x0e\n\x06method\x18\x03 \x01(\t\"\xc6\x01\n\nCompileJob\x12\x10\n\x08incident\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x03\x12$\n\x06review\x18\x03 \x01(\x0b\x32\x14.stormplan.v1.Review\x12*\n\tsituation\x18\x04 \x01(\x0b\x32\x17.stormplan.v1.Situation\x12\x0e\n\x06method\x18\x05 \x01(\t\x12$\n\x08previous\x18\x06 \x01(\x0b\x32\x12.stormplan.v1.Plan\x12\x0c\n\x04zone\x18\x07 \x01(\t\"I\n\x10ListTermsRequest\x12$\n\x06review\x18\x01 \x01(\x0b\x32\x14.stormplan.v1.Review\x12\x0f\n\x07propose\x18\x02 \x01(\x08\"j\n\x13\x43heckProblemRequest\x12$\n\x06review\x18\x01 \x01(\x0b\x32\x14.stormplan.v1.Review\x12\x0f\n\x07problem\x18\x02 \x01(\x0c\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\"J\n\x0cProblemFault\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04line\x18\x02 \x01(\x05\x12\x0f\n\x07message\x18\x03 \x01(\t\x12\r\n\x05\x66\x61tal\x18\x04 \x01(\x08\"B\n\x14\x43heckProblemResponse\x12*\n\x06\x66\x61ults\x18\x01 \x03(\x0b\x32\x1a.stormplan.v1.ProblemFault\"\x86\x01\n\x0fTransferRequest\x12$\n\x06review\x18\x01 \x01(\x0b\x32\x14.stormplan.v1.Review\x12!\n\x05names\x18\x02 \x03(\x0b\x32\x12.stormplan.v1.Term\x12*\n\x07mapping\x18\x03 \x03(\x0b\x32\x19.stormplan.v1.Counterpart2\x81\x06\n\x08\x43ompiler\x12;\n\x07\x43ompile\x12\x1c.stormplan.v1.CompileRequest\x1a\x12.stormplan.v1.Task\x12\x43\n\tListTerms\x12\x1e.stormplan.v1.ListTermsRequest\x1a\x16.stormplan.v1.Glossary\x12U\n\x0c\x43heckProblem\x12!.stormplan.v1.CheckProblemRequest\x1a\".stormplan.v1.CheckProblemResponse\x12\x44\n\x08Transfer\x12\x1d.stormplan.v1.TransferRequest\x1a\x19.stormplan.v1.Transferred\x12?\n\x06\x41ssess\x12\x1b.stormplan.v1.AssessRequest\x1a\x18.stormplan.v1.Assessment\x12\x43\n\nOpenReview\x12\x1f.stormplan.v1.OpenReviewRequest\x1a\x14.stormplan.v1.Review\x12K\n\x0c\x45xportReview\x12!.stormplan.v1.ExportReviewRequest\x1a\x18.stormplan.v1.ReviewFile\x12I\n\rCorrectReview\x12\".stormplan.v1.CorrectReviewRequest\x1a\x14.stormplan.v1.Review\x12\x37\n\nFlagReview\x12\x14.stormplan.v1.Review\x1a\x13.stormplan.v1.Flags\x12<\n\x0b\x43\x61rryReview\x12\x16.stormplan.v1.Editions\x1a\x15.stormplan.v1.Carried\x12\x41\n\x0c\x44iffEditions\x12\x16.stormplan.v1.Editions\x1a\x19.stormplan.v1.EditionDiffb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bstormplan/v1/compiler.proto\x12\x0cstormplan.v1\x1a\x1dstormplan/v1/assessment.proto\x1a\x1dstormplan/v1/correction.proto\x1a\x17stormplan/v1/flow.proto\x1a\x17stormplan/v1/plan.proto\x1a\x19stormplan/v1/review.proto\x1a\x1cstormplan/v1/situation.proto\x1a\x17stormplan/v1/task.proto\"r\n\x0e\x43ompileRequest\x12$\n\x06review\x18\x01 \x01(\x0b\x32\x14.stormplan.v1.Review\x12*\n\tsituation\x18\x02 \x01(\x0b\x32\x17.stormplan.v1.Situation\x12\x0e\n\x06method\x18\x03 \x01(\t\"\xc8\x01\n\nCompileJob\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.stormplan.v1.Ticket\x12$\n\x06review\x18\x02 \x01(\x0b\x32\x14.stormplan.v1.Review\x12*\n\tsituation\x18\x03 \x01(\x0b\x32\x17.stormplan.v1.Situation\x12\x0e\n\x06method\x18\x04 \x01(\t\x12$\n\x08previous\x18\x05 \x01(\x0b\x32\x12.stormplan.v1.Plan\x12\x0c\n\x04zone\x18\x06 \x01(\t\"I\n\x10ListTermsRequest\x12$\n\x06review\x18\x01 \x01(\x0b\x32\x14.stormplan.v1.Review\x12\x0f\n\x07propose\x18\x02 \x01(\x08\"j\n\x13\x43heckProblemRequest\x12$\n\x06review\x18\x01 \x01(\x0b\x32\x14.stormplan.v1.Review\x12\x0f\n\x07problem\x18\x02 \x01(\x0c\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\"J\n\x0cProblemFault\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04line\x18\x02 \x01(\x05\x12\x0f\n\x07message\x18\x03 \x01(\t\x12\r\n\x05\x66\x61tal\x18\x04 \x01(\x08\"B\n\x14\x43heckProblemResponse\x12*\n\x06\x66\x61ults\x18\x01 \x03(\x0b\x32\x1a.stormplan.v1.ProblemFault\"\x86\x01\n\x0fTransferRequest\x12$\n\x06review\x18\x01 \x01(\x0b\x32\x14.stormplan.v1.Review\x12!\n\x05names\x18\x02 \x03(\x0b\x32\x12.stormplan.v1.Term\x12*\n\x07mapping\x18\x03 \x03(\x0b\x32\x19.stormplan.v1.Counterpart2\x81\x06\n\x08\x43ompiler\x12;\n\x07\x43ompile\x12\x1c.stormplan.v1.CompileRequest\x1a\x12.stormplan.v1.Task\x12\x43\n\tListTerms\x12\x1e.stormplan.v1.ListTermsRequest\x1a\x16.stormplan.v1.Glossary\x12U\n\x0c\x43heckProblem\x12!.stormplan.v1.CheckProblemRequest\x1a\".stormplan.v1.CheckProblemResponse\x12\x44\n\x08Transfer\x12\x1d.stormplan.v1.TransferRequest\x1a\x19.stormplan.v1.Transferred\x12?\n\x06\x41ssess\x12\x1b.stormplan.v1.AssessRequest\x1a\x18.stormplan.v1.Assessment\x12\x43\n\nOpenReview\x12\x1f.stormplan.v1.OpenReviewRequest\x1a\x14.stormplan.v1.Review\x12K\n\x0c\x45xportReview\x12!.stormplan.v1.ExportReviewRequest\x1a\x18.stormplan.v1.ReviewFile\x12I\n\rCorrectReview\x12\".stormplan.v1.CorrectReviewRequest\x1a\x14.stormplan.v1.Review\x12\x37\n\nFlagReview\x12\x14.stormplan.v1.Review\x1a\x13.stormplan.v1.Flags\x12<\n\x0b\x43\x61rryReview\x12\x16.stormplan.v1.Editions\x1a\x15.stormplan.v1.Carried\x12\x41\n\x0c\x44iffEditions\x12\x16.stormplan.v1.Editions\x1a\x19.stormplan.v1.EditionDiffb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'stormplan.v1.compiler_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_COMPILEREQUEST']._serialized_start=214
-  _globals['_COMPILEREQUEST']._serialized_end=328
-  _globals['_COMPILEJOB']._serialized_start=331
-  _globals['_COMPILEJOB']._serialized_end=529
-  _globals['_LISTTERMSREQUEST']._serialized_start=531
-  _globals['_LISTTERMSREQUEST']._serialized_end=604
-  _globals['_CHECKPROBLEMREQUEST']._serialized_start=606
-  _globals['_CHECKPROBLEMREQUEST']._serialized_end=712
-  _globals['_PROBLEMFAULT']._serialized_start=714
-  _globals['_PROBLEMFAULT']._serialized_end=788
-  _globals['_CHECKPROBLEMRESPONSE']._serialized_start=790
-  _globals['_CHECKPROBLEMRESPONSE']._serialized_end=856
-  _globals['_TRANSFERREQUEST']._serialized_start=859
-  _globals['_TRANSFERREQUEST']._serialized_end=993
-  _globals['_COMPILER']._serialized_start=996
-  _globals['_COMPILER']._serialized_end=1765
+  _globals['_COMPILEREQUEST']._serialized_start=239
+  _globals['_COMPILEREQUEST']._serialized_end=353
+  _globals['_COMPILEJOB']._serialized_start=356
+  _globals['_COMPILEJOB']._serialized_end=556
+  _globals['_LISTTERMSREQUEST']._serialized_start=558
+  _globals['_LISTTERMSREQUEST']._serialized_end=631
+  _globals['_CHECKPROBLEMREQUEST']._serialized_start=633
+  _globals['_CHECKPROBLEMREQUEST']._serialized_end=739
+  _globals['_PROBLEMFAULT']._serialized_start=741
+  _globals['_PROBLEMFAULT']._serialized_end=815
+  _globals['_CHECKPROBLEMRESPONSE']._serialized_start=817
+  _globals['_CHECKPROBLEMRESPONSE']._serialized_end=883
+  _globals['_TRANSFERREQUEST']._serialized_start=886
+  _globals['_TRANSFERREQUEST']._serialized_end=1020
+  _globals['_COMPILER']._serialized_start=1023
+  _globals['_COMPILER']._serialized_end=1792
 # @@protoc_insertion_point(module_scope)

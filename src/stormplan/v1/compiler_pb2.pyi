@@ -1,5 +1,6 @@
 from stormplan.v1 import assessment_pb2 as _assessment_pb2
 from stormplan.v1 import correction_pb2 as _correction_pb2
+from stormplan.v1 import flow_pb2 as _flow_pb2
 from stormplan.v1 import plan_pb2 as _plan_pb2
 from stormplan.v1 import review_pb2 as _review_pb2
 from stormplan.v1 import situation_pb2 as _situation_pb2
@@ -23,22 +24,20 @@ class CompileRequest(_message.Message):
     def __init__(self, review: _Optional[_Union[_review_pb2.Review, _Mapping]] = ..., situation: _Optional[_Union[_situation_pb2.Situation, _Mapping]] = ..., method: _Optional[str] = ...) -> None: ...
 
 class CompileJob(_message.Message):
-    __slots__ = ("incident", "revision", "review", "situation", "method", "previous", "zone")
-    INCIDENT_FIELD_NUMBER: _ClassVar[int]
-    REVISION_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ("ticket", "review", "situation", "method", "previous", "zone")
+    TICKET_FIELD_NUMBER: _ClassVar[int]
     REVIEW_FIELD_NUMBER: _ClassVar[int]
     SITUATION_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
     PREVIOUS_FIELD_NUMBER: _ClassVar[int]
     ZONE_FIELD_NUMBER: _ClassVar[int]
-    incident: str
-    revision: int
+    ticket: _flow_pb2.Ticket
     review: _review_pb2.Review
     situation: _situation_pb2.Situation
     method: str
     previous: _plan_pb2.Plan
     zone: str
-    def __init__(self, incident: _Optional[str] = ..., revision: _Optional[int] = ..., review: _Optional[_Union[_review_pb2.Review, _Mapping]] = ..., situation: _Optional[_Union[_situation_pb2.Situation, _Mapping]] = ..., method: _Optional[str] = ..., previous: _Optional[_Union[_plan_pb2.Plan, _Mapping]] = ..., zone: _Optional[str] = ...) -> None: ...
+    def __init__(self, ticket: _Optional[_Union[_flow_pb2.Ticket, _Mapping]] = ..., review: _Optional[_Union[_review_pb2.Review, _Mapping]] = ..., situation: _Optional[_Union[_situation_pb2.Situation, _Mapping]] = ..., method: _Optional[str] = ..., previous: _Optional[_Union[_plan_pb2.Plan, _Mapping]] = ..., zone: _Optional[str] = ...) -> None: ...
 
 class ListTermsRequest(_message.Message):
     __slots__ = ("review", "propose")

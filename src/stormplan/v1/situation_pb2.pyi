@@ -34,16 +34,18 @@ class Fact(_message.Message):
     def __init__(self, condition: _Optional[str] = ..., holds: _Optional[bool] = ..., at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Tick(_message.Message):
-    __slots__ = ("step", "occurrence", "at", "by")
+    __slots__ = ("step", "occurrence", "at", "by", "skipped")
     STEP_FIELD_NUMBER: _ClassVar[int]
     OCCURRENCE_FIELD_NUMBER: _ClassVar[int]
     AT_FIELD_NUMBER: _ClassVar[int]
     BY_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_FIELD_NUMBER: _ClassVar[int]
     step: str
     occurrence: int
     at: _timestamp_pb2.Timestamp
     by: str
-    def __init__(self, step: _Optional[str] = ..., occurrence: _Optional[int] = ..., at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., by: _Optional[str] = ...) -> None: ...
+    skipped: bool
+    def __init__(self, step: _Optional[str] = ..., occurrence: _Optional[int] = ..., at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., by: _Optional[str] = ..., skipped: _Optional[bool] = ...) -> None: ...
 
 class Capacity(_message.Message):
     __slots__ = ("name", "teams")

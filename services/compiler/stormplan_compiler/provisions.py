@@ -1,0 +1,300 @@
+"""A review's duties as the compiler understands them, whatever the situation."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from typing import Literal
+
+from stormplan.errors import BadInput
+from stormplan.model.duty import Duty, Phase
+from stormplan.model.language import Language
+from stormplan.model.reading import Clause
+from stormplan.model.review import Detail, Review, TermType
+from stormplan.model.task import Timing
+from stormplan_compiler import verbs
+from stormplan_compiler.levels import find_level
+from stormplan_compiler.sections import Sections
+from stormplan_compiler.terms import Terms, name_key, tier
+from stormplan_compiler.timing import timing_of
+from stormplan_compiler.words import Tokens, cues, fold, plain, stem, tokens
+
+MAX_SHARES = 100_000
+REACH = 200
+"""How many characters on each side of a verb can govern it."""
+_STOPS = re.compile(r"[;。!?]|\.(?= [A-Z])")
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Provision:
+    duty: Duty
+    number: int
+    """Its place in the document's order."""
+    actor: str | None
+    recipient: str | None
+    what: str
+    """Its object, merged."""
+    kind: TermType
+    schema: str
+    verb: Tokens
+    words: Tokens
+    """The content of its object, without the names of levels."""
+    lead: str
+    tail: str
+    """The words of its sentence before and after the verb."""
+    hazard: str | None
+    phase: Phase | Literal["passed"]
+    levels: tuple[str, ...]
+    triggered: bool = False
+    """Whether a storm class or the like, not a level, heads it."""
+    stage: str = ""
+    """For the phase `passed`, the heading that says so."""
+    conditions: tuple[str, ...] = ()
+    detail: Detail | None = None
+    timing: Timing
+    bearers: tuple[tuple[str, str | None], ...] = ()
+    """The id of each step that it gives, and who does it."""
+    group: str | None = None
+    chair: str | None = None
+    """The tier whose response the actor chairs in this clause."""
+
+    @property
+    def title(self) -> str:
+        duty = self.duty
+        return " ".join(filter(None, (duty.actor, duty.action, duty.object)))
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """A clause's duties take on those of another section."""
+
+    clause: Clause
+    place: Provision
+    """Where the citing clause applies."""
+    section: str
+    cited: tuple[Provision, ...]
+
+
+class Model:
+    """All that follows from a review alone; one serves every situation."""
+
+    def __init__(self, review: Review) -> None:
+        self.review = review
+        self.reading = review.reading
+        self.language: Language = review.reading.language
+        self.terms = Terms(review)
+        self.sections = Sections(review.reading)
+        self.levels = review.reading.levels
+        self._details = {detail.duty: detail for detail in review.details}
+        self._members: dict[str, tuple[tuple[str, str], ...]] = {}
+        self.provisions = [self._read(duty, n) for n, duty in enumerate(review.duties)]
+        if sum(len(provision.bearers) for provision in self.provisions) > MAX_SHARES:
+            raise BadInput(f"the duties of all members come to over {MAX_SHARES:,}; split the plan")
+        self.by_id = {provision.duty.id: provision for provision in self.provisions}
+        self.by_clause: dict[int | None, list[Provision]] = defaultdict(list)
+        for provision in self.provisions:
+            self.by_clause[provision.duty.clause].append(provision)
+        chair = cues(self.language, "verbs", "chair")
+        for lead in (p for p in self.provisions if p.actor and p.levels and chair(p.duty.action)):
+            for provision in self.by_clause[lead.duty.clause]:
+                if provision.actor == lead.actor:
+                    provision.chair = tier(lead.actor or "", self.language)
+
+    def clause(self, number: int | None) -> Clause | None:
+        clauses = self.reading.clauses
+        return clauses[number] if number is not None and 0 <= number < len(clauses) else None
+
+    def _read(self, duty: Duty, number: int) -> Provision:
+        terms, language, clause = self.terms, self.language, self.clause(duty.clause)
+        what, action = terms.merged(duty.object), terms.merged(duty.action)
+        kind = terms.type(duty.object) if duty.object else "matter"
+        lead, tail = _surroundings(duty, clause)
+        schema = verbs.verb_class(action, what, kind, language)
+        if schema == verbs.GENERAL and not self.levels:
+            schema = self._own_schema(action)
+        detail = self._details.get(duty.id)
+        near = f"{re.split('[,、]', lead)[-1][-20:]}{duty.action} {duty.object[:16]}"
+        levels = duty.levels if duty.level in duty.levels else (duty.level,) if duty.level else ()
+        provision = Provision(
+            duty=duty,
+            number=number,
+            actor=duty.actor and terms.name(duty.actor),
+            recipient=duty.recipient and terms.name(duty.recipient),
+            what=what,
+            kind=kind,
+            schema=schema,
+            verb=verbs.parts(action, language),
+            words=tokens(
+                cues(language, "force", "level_mention").any.sub(" ", plain(what)), language
+            ),
+            lead=lead,
+            tail=tail,
+            hazard=duty.hazard,
+            phase="level" if levels else "response" if duty.phase == "level" else duty.phase,
+            levels=levels,
+            detail=detail,
+            timing=timing_of(duty, schema, near, detail.duration if detail else None, language),
+        )
+        if self.levels:
+            self._place(provision, clause)
+        provision.conditions += tuple(self._conditions(provision))
+        members = self._members_of(provision.actor) if provision.actor else ()
+        provision.group = provision.actor if members else None
+        provision.bearers = tuple((duty.id + suffix, member) for suffix, member in members) or (
+            (duty.id, provision.actor),
+        )
+        return provision
+
+    def _own_schema(self, action: str) -> str:
+        """Name a schema after a how-to text's verb, which the classes of response work lack."""
+        word = action.casefold().partition(" ")[0]
+        known = word.isascii() and word.isalpha() and stem(word) not in self._agency_words
+        return f"do-{word}" if known else verbs.GENERAL
+
+    @cached_property
+    def _agency_words(self) -> set[str]:
+        return {stem(word) for name in self.terms.agencies for word in name.casefold().split()}
+
+    def _members_of(self, actor: str) -> tuple[tuple[str, str], ...]:
+        if actor not in self._members:
+            self._members[actor] = tuple(
+                (f".{blake2b(member.encode(), digest_size=4).hexdigest()}", member)
+                for member in self.terms.members(actor)
+            )
+        return self._members[actor]
+
+    def _place(self, provision: Provision, clause: Clause | None) -> None:
+        """Move a duty to the level or stage that its own words or its headings give it."""
+        duty = provision.duty
+        said = [plain(text) for text in (*duty.timing, duty.condition or "", provision.lead)]
+        if level := next(filter(None, map(self._level_in, (*said, provision.tail))), None):
+            provision.phase, provision.levels = "level", (level,)
+        elif any(map(cues(self.language, "force", "ended"), said)):
+            provision.phase, provision.levels = "recovery", ()
+        elif not clause or provision.levels:
+            return
+        elif stage := self.sections.stage(clause):
+            provision.phase, provision.stage = "passed", stage
+        elif provision.phase != "recovery" and (grade := self.sections.grade(clause)):
+            provision.hazard = grade.hazard or provision.hazard
+            if grade.level:
+                provision.phase, provision.levels, provision.triggered = (
+                    "level",
+                    (grade.level,),
+                    True,
+                )
+            else:
+                provision.conditions = (grade.words,)
+
+    def _level_in(self, text: str) -> str | None:
+        """Return the level from which `text` says that something applies."""
+        for match in cues(self.language, "force", "from_level").matches(text):
+            words = match["level"].split()
+            for length in range(len(words), 0, -1):
+                if level := find_level(" ".join(words[:length]), self.levels):
+                    return level
+        return None
+
+    def _conditions(self, provision: Provision) -> Iterator[str]:
+        duty, language = provision.duty, self.language
+        if condition := (duty.condition or "").strip(" ,，;；:：()（）"):
+            text = plain(condition)
+            settled = self.levels and (
+                cues(language, "force", "responding")(text)
+                or cues(language, "force", "ended")(text)
+                or self._level_in(text)
+            )
+            if cues(language, "force", "vague")(text):
+                yield f"{condition}: {provision.title}"
+            elif not settled:
+                yield condition
+            return
+        for words in map(plain, duty.timing):
+            event = cues(language, "force", "event").any.search(words)
+            if event and provision.phase != "recovery":
+                yield words[: event.end()] if language == "zh" else words
+            elif cues(language, "force", "passed")(words) and provision.phase in (
+                "level",
+                "response",
+            ):
+                yield words
+
+    @cached_property
+    def citations(self) -> list[Citation]:
+        """Every cross-reference, found in the clauses so that it needs no duty to be read."""
+        found = []
+        for number, clause in enumerate(self.reading.clauses):
+            for section, lead in self.sections.citations(clause) if clause.kind == "body" else ():
+                cited = self._cited(number, section, lead)
+                found.append(Citation(clause, self.placed(clause), section, tuple(cited)))
+        return found
+
+    def _cited(self, number: int, section: str, lead: str) -> list[Provision]:
+        """Return a section's duties for the bodies that cite it; all, if the clause names none."""
+        places = [place for place in self.sections.clauses_of(section) if place != number]
+        provisions = [provision for place in places for provision in self.by_clause.get(place, ())]
+        names = {p.actor for p in self.by_clause.get(number, ()) if p.actor}
+        subject = name_key(lead, self.language)
+        # English words before a citation are its verb, so there only a duty's actor names a body.
+        if not (names or (subject and self.language == "zh")):
+            return provisions
+        # An agency's whole item is its own, also where a sentence in it names its units.
+        openings = {
+            place: name_key(self.reading.clauses[place].text[:40], self.language)
+            for place in places
+        }
+        shared = max((_common_start(subject, start) for start in openings.values()), default=0)
+        items = {
+            place
+            for place, start in openings.items()
+            if _common_start(subject, start) == shared >= max(4, len(subject) // 2)
+        }
+        return [p for p in provisions if p.duty.clause in items or p.actor in names]
+
+    def placed(self, clause: Clause) -> Provision:
+        """Return a provision that says only where a clause applies."""
+        place = Duty(
+            id="",
+            action="",
+            hazard=clause.hazard,
+            level=clause.levels[0] if clause.levels else None,
+            levels=clause.levels,
+            phase=clause.phase,
+        )
+        provision = self._read(place, -1)
+        if self.levels:
+            self._place(provision, clause)
+        return provision
+
+    @cached_property
+    def schemas(self) -> list[str]:
+        """The schemas that the duties of any level need."""
+        return sorted({verbs.GENERAL, *(provision.schema for provision in self.provisions)})
+
+
+def _common_start(one: str, other: str) -> int:
+    differ = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differ, min(len(one), len(other)))
+
+
+def _surroundings(duty: Duty, clause: Clause | None) -> tuple[str, str]:
+    """Return the words of a duty's sentence before and after its verb."""
+    marked = (
+        (clause.text, span.start)
+        for span in duty.spans
+        if clause and clause.text[span.start : span.end] == duty.action
+    )
+    text, start = next(marked, (duty.quote, duty.quote.find(duty.action)))
+    if start < 0 or not duty.action:
+        return "", ""
+    end = start + len(duty.action)
+    before, after = plain(text[max(0, start - REACH) : start]), plain(text[end : end + REACH])
+    return _STOPS.split(before)[-1].strip(), _STOPS.split(after)[0]
+
+
+def condition_key(condition: str, language: Language) -> str:
+    """Return what the wordings of a condition share: "If the levee fails", "the levee fails"."""
+    bare = cues(language, "force", "condition_words").any.sub("", plain(condition).strip(" ,.。"))
+    return fold(bare) or fold(condition)
