@@ -10,6 +10,7 @@ from stormplan.errors import BadInput
 
 State = Literal["planned", "overdue", "missed", "blocked", "active", "done"]
 """`missed` work was due before landfall; an `active` step is continuous and has been begun."""
+Kind = Literal["added", "dropped", "moved", "done", "blocked", "unblocked", "missed"]
 Status = Literal["solved", "unsolvable", "timeout"]
 Format = Literal["html", "json", "xlsx", "ics", "svg"]
 
@@ -61,7 +62,7 @@ class ScheduledStep:
 class Difference:
     """What became of one step since the previous plan."""
 
-    kind: Literal["added", "dropped", "moved", "done", "blocked", "unblocked", "missed"]
+    kind: Kind
     step: str
     actor: str | None = None
     title: str = ""
@@ -126,4 +127,6 @@ def zone_named(name: str) -> tzinfo:
         span = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
         return timezone(span if offset[1] == "+" else -span)
     except (KeyError, ValueError, OSError):
-        raise BadInput(f'"{name}" is no time zone; write one like Asia/Shanghai or +08:00') from None
+        raise BadInput(
+            f'"{name}" is no time zone; write one like Asia/Shanghai or +08:00'
+        ) from None

@@ -127,7 +127,8 @@ class Source:
                 self.stop(whole, f"this is a {found}, not a {kind}; give the domain first")
             case [["define", *_], extra, *_]:
                 self.stop(extra, "text after the end of the definition; is a ) too many above?")
-        self.stop(lists[0] if lists else (), f"expected (define ({kind} NAME) ...)")
+            case _:
+                self.stop(lists[0] if lists else (), f"expected (define ({kind} NAME) ...)")
 
 
 def did_you_mean(word: str, known: Collection[str]) -> str:

@@ -1,0 +1,272 @@
+"""A plan arranged for reading, which every output shows in its own way."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from stormplan.errors import NotFound
+from stormplan.model.pddl.syntax import did_you_mean
+from stormplan.model.plan import Cause, Plan, ScheduledStep
+from stormplan.model.task import Step, Task
+from stormplan_planner.ordering import stand_in
+from stormplan_planner.output.phrases import Phrases
+from stormplan_planner.wording import title
+
+RANKS = {"overdue": 0, "planned": 0, "blocked": 1, "missed": 2, "active": 3, "done": 4}
+
+
+@dataclass(slots=True)
+class Row:
+    step: Step
+    scheduled: ScheduledStep | None = None
+    """None for a restriction, and for a step that waits on its condition."""
+    condition: str = ""
+    number: int = 0
+    mark: str = ""
+    """A key of the table `states`; empty for an ordinary order."""
+    title: str = ""
+    when: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    causes: list[str] = field(default_factory=list)
+    place: str = ""
+    basis: str = ""
+    quote: str = ""
+
+
+class Checklist(NamedTuple):
+    actor: str | None
+    name: str
+    rows: list[Row]
+    waiting: list[Row]
+
+    @property
+    def numbers(self) -> str:
+        rows = self.rows + self.waiting
+        return "–".join(dict.fromkeys(str(row.number) for row in (rows[0], rows[-1])))
+
+
+class Line(NamedTuple):
+    """An entry of a list beside the checklists."""
+
+    label: str
+    text: str
+    detail: str = ""
+
+
+def by_clause(rows: list[Row]) -> list[list[Row]]:
+    """Group neighbouring rows that one clause sets, so that it is quoted once."""
+    return [
+        list(group) for _, group in groupby(rows, lambda row: (row.quote, row.place, row.basis))
+    ]
+
+
+class Briefing:
+    def __init__(self, task: Task, plan: Plan, actor: str | None = None) -> None:
+        self.task, self.plan, self.actor = task, plan, actor
+        self.phrases = Phrases(task.language, plan)
+        self.say = self.phrases.say
+        self.title = task.title or self.say("name")
+        self.standing = self.phrases.join(map(self.phrases.standing, task.standings))
+        self.links = {(link.before, link.after): link for link in task.links}
+
+        everyone = self._checklists()
+        self._rows = {row.step.id: row for c in everyone for row in (*c.rows, *c.waiting)}
+        for number, row in enumerate(self._rows.values(), 1):
+            row.number = number
+        self.checklists = [c for c in everyone if actor in (None, c.actor)]
+        if actor is not None and not self.checklists:
+            hint = did_you_mean(actor, [checklist.actor or "" for checklist in everyone])
+            raise NotFound(f"this plan has no checklist for {actor}{hint}")
+        self.rows = [row for checklist in self.checklists for row in checklist.rows]
+        self.waiting = [row for checklist in self.checklists for row in checklist.waiting]
+        self.restrictions = [Row(step) for step in task.restrictions]
+        for row in (*self.rows, *self.waiting, *self.restrictions):
+            self._describe(row)
+
+    def name(self, actor: str | None) -> str:
+        return actor or self.say("nobody")
+
+    @cached_property
+    def facts(self) -> list[Line]:
+        times = {"start": self.plan.start, "landfall": self.plan.landfall}
+        return [
+            *(
+                Line(
+                    self.say(f"facts.{key}"), f"{time.astimezone(self.phrases.zone):%Y-%m-%d %H:%M}"
+                )
+                for key, time in times.items()
+                if time
+            ),
+            Line(self.say("facts.zone"), self.plan.zone),
+        ]
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        kinds = {
+            **dict.fromkeys(("overdue", "missed"), "overdue"),
+            **dict.fromkeys(("done", "active", "skipped"), "done"),
+            "may": "decisions",
+            "blocked": "blocked",
+        }
+        counts = Counter(kinds.get(row.mark, "steps") for row in self.rows)
+        counts.update(
+            waiting=len(self.waiting),
+            restrictions=len(self.restrictions),
+            unread=len(self.task.unread),
+        )
+        return {key: counts[key] for key in self.phrases.words["counts"] if counts[key]}
+
+    @property
+    def summary(self) -> str:
+        return " · ".join(f"{n} {self.say(f'counts.{key}')}" for key, n in self.counts.items())
+
+    @cached_property
+    def lists(self) -> dict[str, list[Line]]:
+        """What stands beside the checklists, by its key in the table `headings`."""
+        task, say, place = self.task, self.say, self.phrases.place
+        return {
+            "warnings": [Line("", warning) for warning in task.warnings],
+            "blocked": [
+                Line(str(row.number), self._whose(row.step), self.phrases.join(row.causes))
+                for row in self.rows
+                if row.mark == "blocked"
+            ],
+            "changes": list(self._changes()),
+            # A new declaration's own list already says what it adds and drops.
+            "differences": list(self._differences({change.step.id for change in task.changes})),
+            "later": [
+                Line(
+                    place(stage.section, None),
+                    stage.condition,
+                    say("sentences.later", stage.duties),
+                )
+                for stage in task.later
+            ],
+            "unread": [Line(place(u.section, u.page), u.quote) for u in task.unread],
+            "set_aside": [
+                Line(
+                    say(f"set_aside.{aside.why}"),
+                    self.labelled(aside.duty.actor, title(aside.duty)),
+                    place(aside.duty.section, aside.duty.page),
+                )
+                for aside in task.set_aside
+                if self.actor in (None, aside.duty.actor)
+            ],
+            "notes": [Line("", note) for note in self._assumptions()],
+        }
+
+    def _checklists(self) -> list[Checklist]:
+        steps = {step.id: step for step in self.task.steps}
+        places = {step: place for place, step in enumerate(steps)}
+        names = {name.symbol: name.text for name in self.task.names}
+
+        def turn(step: ScheduledStep) -> tuple[object, ...]:
+            start = step.occurrences[0].start if step.occurrences else self.plan.start
+            return RANKS[step.state], max(start, self.plan.start), places.get(step.id, len(places))
+
+        rows, waiting = defaultdict(list), defaultdict(list)
+        for timed in sorted(self.plan.steps, key=turn):
+            rows[timed.actor].append(Row(steps.get(timed.id) or stand_in(timed.id, names), timed))
+        for item in self.task.waiting:
+            waiting[item.step.actor].append(Row(item.step, condition=item.condition))
+        actors = sorted({**rows, **waiting}, key=lambda actor: (actor is None, -len(rows[actor])))
+        return [Checklist(actor, self.name(actor), rows[actor], waiting[actor]) for actor in actors]
+
+    def _describe(self, row: Row) -> None:
+        step, timed, phrases = row.step, row.scheduled, self.phrases
+        row.title, row.mark = title(step.duty), _mark(step, timed)
+        row.when = list(phrases.when(step, timed))
+        row.notes = list(phrases.notes(step))
+        row.place, row.basis = phrases.place(step.duty.section, step.duty.page), phrases.basis(step)
+        row.quote = step.duty.quote or self.say("no_clause")
+        if row.condition and row.condition != step.duty.condition:
+            row.notes.insert(0, self.say("notes.condition", row.condition))
+        if timed is None:
+            return
+        if timed.after:
+            row.notes.append(self.say("notes.after", self._links(step, timed)))
+        if timed.lapsed:
+            row.notes.append(self.say("notes.lapsed", timed.lapsed))
+        if step.ticks:
+            tick = step.ticks[-1]
+            row.notes.append(" ".join(["✓", tick.by, phrases.time(tick.at) if tick.at else ""]))
+        row.causes = list(map(self._cause, timed.causes))
+
+    def _links(self, step: Step, timed: ScheduledStep) -> str:
+        reasons = defaultdict(list)
+        for other in sorted(timed.after, key=lambda other: self._rows[other].number):
+            link = self.links.get((other, step.id))
+            reasons[link.reason if link else "inferred"].append(f"#{self._rows[other].number}")
+        return ", ".join(
+            self.say("notes.link", " ".join(numbers), self.say(f"reasons.{reason}"))
+            for reason, numbers in reasons.items()
+        )
+
+    def _cause(self, cause: Cause) -> str:
+        provider = self._rows.get(cause.text) if cause.kind == "link" else None
+        text = self.say(
+            f"causes.{cause.kind}", self._whose(provider.step) if provider else cause.text
+        )
+        through = self._rows.get(cause.through)
+        return self.say("notes.through", text, f"#{through.number}") if through else text
+
+    def labelled(self, actor: str | None, text: str) -> str:
+        return f"{actor}{self.say('colon')}{text}" if actor else text
+
+    def _whose(self, step: Step) -> str:
+        ban = f"{self.say('states.must_not')} – " if step.duty.modality == "must_not" else ""
+        return self.labelled(step.actor, ban + title(step.duty))
+
+    def _changes(self) -> Iterator[Line]:
+        kinds = list(self.phrases.words["changes"])
+        for change in sorted(self.task.changes, key=lambda change: kinds.index(change.kind)):
+            step = change.step
+            if self.actor in (None, step.actor) or step.duty.modality == "must_not":
+                detail = list(self.phrases.when(step))
+                if change.was and change.kind == "changed":
+                    was = [self._whose(change.was), *self.phrases.when(change.was)]
+                    detail.append(self.say("changes.was", " ".join(was)))
+                label = self.say(f"changes.{change.kind}")
+                yield Line(label, self._whose(step), self.phrases.join(detail))
+
+    def _differences(self, listed: set[str]) -> Iterator[Line]:
+        slid = 0
+        for change in self.plan.differences:
+            if self.actor not in (None, change.actor):
+                continue
+            if change.kind == "moved" and change.was and change.was < self.plan.start:
+                slid += 1
+            elif change.kind not in ("added", "dropped") or change.step not in listed:
+                times = (change.was, change.now) if change.kind == "moved" else ()
+                yield Line(
+                    self.say(f"differences.{change.kind}"),
+                    self.labelled(change.actor, change.title),
+                    " → ".join(self.phrases.time(time) for time in times if time),
+                )
+        if slid:
+            yield Line(self.say("differences.moved"), self.say("differences.slid", slid))
+
+    def _assumptions(self) -> Iterator[str]:
+        timings = [row.step.timing for row in self.rows if not row.step.done]
+        hanging = sum(t.earliest is not None or t.latest is not None for t in timings)
+        applies = {
+            "start": self.plan.start_assumed,
+            "landfall": 0 if self.plan.landfall else hanging,
+            "durations": sum(timing.assumed for timing in timings),
+            "teams": bool(timings),
+            "horizon": any(timing.every for timing in timings),
+            "inferred": True,
+            "advice": True,
+        }
+        return (self.say(f"sentences.{key}", count) for key, count in applies.items() if count)
+
+
+def _mark(step: Step, timed: ScheduledStep | None) -> str:
+    if timed and timed.state != "planned":
+        return "skipped" if step.done and any(tick.skipped for tick in step.ticks) else timed.state
+    if timed and timed.occurrences and timed.occurrences[0].late:
+        return "late"
+    return "" if step.duty.modality == "must" else step.duty.modality

@@ -1,0 +1,120 @@
+"""Times, sources and notes in the language of the plan."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+
+from stormplan.model.language import Language, lexicon
+from stormplan.model.plan import Plan, ScheduledStep, zone_named
+from stormplan.model.task import Standing, Step
+
+UNITS = (86_400, 3600, 60, 1)
+DOUBTFUL = 0.5
+"""The tagger's confidence under which a step asks to be checked."""
+
+
+def printable(text: str) -> str:
+    """Return `text` without the control characters that XML refuses and terminals obey."""
+    return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]", " ", text)
+
+
+class Phrases:
+    def __init__(self, language: Language, plan: Plan) -> None:
+        self.words = lexicon(language, "plan")
+        self.plan = plan
+        self.zone = zone_named(plan.zone)
+        self._today = plan.start.astimezone(self.zone).date()
+
+    def say(self, key: str, *values: object, **named: object) -> str:
+        table, _, entry = key.partition(".")
+        return str(self.words[table][entry] if entry else self.words[table]).format(
+            *values, **named
+        )
+
+    def join(self, parts: Iterable[str]) -> str:
+        return self.say("separator").join(filter(None, parts))
+
+    def day(self, time: datetime) -> str:
+        local = time.astimezone(self.zone)
+        return self.say("day", day=local.day, month=self.words["months"][local.month - 1])
+
+    def time(self, time: datetime) -> str:
+        local = time.astimezone(self.zone)
+        return (
+            f"{local:%H:%M}" if local.date() == self._today else f"{self.day(time)} {local:%H:%M}"
+        )
+
+    def span(self, span: timedelta) -> str:
+        seconds = round(abs(span.total_seconds()))
+        # Plans say 24, 48 and 72 hours, not days.
+        first = 0 if seconds > 3 * UNITS[0] else 1
+        place = next(n for n in range(first, len(UNITS)) if seconds % UNITS[n] == 0)
+        return str(self.words["units"][place]).format(seconds // UNITS[place])
+
+    def standing(self, standing: Standing) -> str:
+        hazard = self.words["hazards"].get(standing.hazard, (standing.hazard or "").capitalize())
+        if standing.level and standing.phase == "response":
+            named = len(standing.level) > 12 or not standing.level.isascii()
+            level = standing.level if named else self.say("standing.level", standing.level)
+        else:
+            level = self.say(f"standing.{standing.phase}")
+        text = f"{hazard} {level}".strip()
+        return text[0].upper() + text[1:]
+
+    def place(self, section: str, page: int | None) -> str:
+        numbered = f"§{section}" if section[:1].isdigit() or section[:1] == "(" else section
+        return " ".join(filter(None, [numbered, self.say("page", page) if page else ""]))
+
+    def basis(self, step: Step) -> str:
+        if step.basis not in self.words["basis"]:
+            return ""
+        return self.say(f"basis.{step.basis}", level=step.level, cited_by=step.cited_by)
+
+    def when(self, step: Step, scheduled: ScheduledStep | None = None) -> Iterator[str]:
+        """Yield what the plan says of time, and then what that comes to on the clock."""
+        timing = step.timing
+        if timing.every and len(timing.clock) < 2:
+            yield self.say("when.every", self.span(timing.every))
+        if timing.clock:
+            yield self.say("when.clock", ", ".join(timing.clock))
+        if timing.within:
+            yield self.say("when.within", self.span(timing.within))
+        if timing.continuous:
+            yield self.say("when.continuous")
+        first = scheduled.occurrences[0] if scheduled and scheduled.occurrences else None
+        if first is None or self.plan.landfall is None:
+            for key, offset in (("when.from", timing.earliest), ("when.due", timing.latest)):
+                if offset is not None:
+                    side = "before" if offset < timedelta() else "after" if offset else "landfall"
+                    yield self.say(key, self.say(f"when.{side}", self.span(offset)))
+        if first is None or self.is_untimed(step):
+            return
+        if first.start > self.plan.start:
+            yield self.say("when.from", self.time(first.start))
+        if first.due:
+            yield self.say(
+                "when.next" if timing.every or timing.clock[1:] else "when.due",
+                self.time(first.due),
+            )
+        latest = first.latest_start
+        pressed = latest and (first.due is None or latest + (first.end - first.start) < first.due)
+        if latest and pressed and latest >= self.plan.start:
+            yield self.say("when.latest_start", self.time(latest))
+
+    def is_untimed(self, step: Step) -> bool:
+        """Whether a step's start hangs on a landfall whose time is not known."""
+        return step.timing.earliest is not None and self.plan.landfall is None
+
+    def notes(self, step: Step) -> Iterator[str]:
+        duty = step.duty
+        given = {
+            "recipient": duty.recipient,
+            "condition": duty.condition,
+            "exception": duty.exception,
+            "group": step.group,
+        }
+        for key, text in given.items():
+            if text:
+                yield self.say(f"notes.{key}", text)
+        if duty.confidence < DOUBTFUL:
+            yield self.say("notes.doubtful")

@@ -1,0 +1,92 @@
+"""Checklists on a terminal."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.rule import Rule
+from rich.table import Column, Table
+from rich.text import Text
+
+from stormplan_planner.output.briefing import Briefing, Row, by_clause
+from stormplan_planner.output.phrases import printable
+
+MAX_WIDTH = 120
+COLOURS = {
+    **dict.fromkeys(("overdue", "missed", "blocked", "late", "must_not", "restrictions"), "red"),
+    **dict.fromkeys(("warnings", "unread", "waiting"), "yellow"),
+    **dict.fromkeys(("done", "active"), "green"),
+}
+
+
+def show(briefing: Briefing, *, clauses: bool = False) -> None:
+    console = Console(highlight=False)
+    console.width = min(console.width, MAX_WIDTH) if console.is_terminal else MAX_WIDTH - 10
+
+    def heading(text: str, key: str = "") -> None:
+        colour = COLOURS.get(key, "cyan")
+        console.print()
+        console.print(Rule(_text(text, f"bold {colour}"), align="left", style=f"dim {colour}"))
+
+    def lists(*keys: str) -> None:
+        for key in filter(briefing.lists.get, keys):
+            heading(briefing.say(f"headings.{key}"), key)
+            table = _grid(Column(style="dim", max_width=24), Column(ratio=1))
+            for label, text, detail in briefing.lists[key]:
+                table.add_row(_text(label or "•"), _text(text) + _text(f" {detail}", "dim"))
+            _print(console, table)
+
+    console.print(_text(briefing.title, "bold"))
+    facts = "   ".join(f"{fact.label} {fact.text}" for fact in briefing.facts)
+    console.print(_text(f"{briefing.standing}   ", "bold cyan") + _text(facts))
+    lists("warnings")
+    if briefing.restrictions:
+        heading(briefing.say("headings.restrictions"), "restrictions")
+        _print(console, _rows(briefing, briefing.restrictions, clauses))
+    for checklist in briefing.checklists:
+        heading(checklist.name)
+        _print(console, _rows(briefing, checklist.rows, clauses))
+        if checklist.waiting:
+            console.print(_text(f"  {briefing.say('headings.waiting')}", "bold yellow"))
+            _print(console, _rows(briefing, checklist.waiting, clauses))
+    # What needs attention comes last, where it stays on the screen.
+    lists("later", "unread", "changes", "differences", "blocked", "notes")
+    console.print()
+    console.print(_text(briefing.summary or briefing.say("sentences.nothing"), "bold"))
+
+
+def _rows(briefing: Briefing, rows: Sequence[Row], clauses: bool) -> Table:
+    source = Column(style="dim", width=16, overflow="fold")
+    table = _grid(Column(width=6), Column(ratio=1), Column(style="magenta", width=22), source)
+    for group in by_clause(list(rows)):
+        for row in group:
+            box = "⊘" if not row.number else "☑" if row.step.done else "☐"
+            what = _text("" if row.number else briefing.labelled(row.step.actor, ""))
+            if row.mark:
+                label = briefing.say(f"states.{row.mark}")
+                what.append(f"[{label}] ", f"bold {COLOURS.get(row.mark, 'blue')}")
+            what += _text(row.title)
+            for cause in row.causes:
+                what += _text(f"\n{cause}", "red")
+            if notes := " · ".join(filter(None, [*row.notes, row.basis])):
+                what += _text(f"  ‹{notes}›", "dim")
+            if clauses and row is group[-1]:
+                what += _text(f"\n“{row.quote}”", "dim italic")
+            number = f"{box} {row.number or ''}"
+            place = f"{row.place}\n{row.step.id}" if clauses and row.number else row.place
+            table.add_row(number, what, _text(", ".join(row.when)), _text(place))
+    return table
+
+
+def _grid(*columns: Column) -> Table:
+    for column in columns:
+        column.overflow = "fold"
+    return Table.grid(*columns, padding=(0, 1), expand=True)
+
+
+def _print(console: Console, table: Table) -> None:
+    if table.rows:
+        console.print(table)
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text.assemble((printable(text), style))

@@ -1,0 +1,1 @@
+"""Putting an ordered plan on the clock."""

@@ -1,0 +1,67 @@
+"""Work to be timed, and what a timetable of it costs. Times are seconds from the plan's start."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+Teams = Mapping[str, int]
+"""How many jobs each agency or resource can carry at once; one not named has no limit."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Job:
+    """One occurrence of a step."""
+
+    duration: int
+    release: int = 0
+    due: int | None = None
+    within: int | None = None
+    """A deadline that counts from the end of the jobs that it is `after`."""
+    after: Sequence[int] = ()
+    """Jobs earlier in the list."""
+    holds: Sequence[str] = ()
+    """It takes one team of each."""
+    was: int | None = None
+    """Its start in the previous plan."""
+
+
+class Cost(NamedTuple):
+    """What a timetable is judged by, the weightiest first."""
+
+    lateness: int
+    moved: int
+    movement: int
+    waiting: int
+
+
+def ready(jobs: Sequence[Job], job: Job, starts: Sequence[int]) -> int:
+    """Return the time from which nothing but a lack of teams holds `job` back."""
+    return max([job.release, *(starts[other] + jobs[other].duration for other in job.after)])
+
+
+def deadlines(jobs: Sequence[Job], starts: Sequence[int]) -> list[int | None]:
+    dues = [job.due for job in jobs]
+    for number, job in enumerate(jobs):
+        if job.within is not None:
+            due = ready(jobs, job, starts) + job.within
+            dues[number] = due if job.due is None else min(due, job.due)
+    return dues
+
+
+def cost(jobs: Sequence[Job], starts: Sequence[int]) -> Cost:
+    rows = list(zip(jobs, starts, deadlines(jobs, starts), strict=True))
+    moves = [abs(start - job.was) for job, start, _ in rows if job.was is not None]
+    return Cost(
+        sum(max(0, start + job.duration - due) for job, start, due in rows if due is not None),
+        sum(map(bool, moves)),
+        sum(moves),
+        sum(start for job, start, _ in rows if job.was is None),
+    )
+
+
+def followers(jobs: Sequence[Job]) -> list[list[int]]:
+    found: list[list[int]] = [[] for _ in jobs]
+    for number, job in enumerate(jobs):
+        for other in job.after:
+            found[other].append(number)
+    return found

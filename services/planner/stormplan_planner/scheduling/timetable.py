@@ -1,0 +1,115 @@
+"""Start times, latest safe starts and the critical path."""
+
+import math
+from collections.abc import Callable, Sequence
+from heapq import heapify, heappop, heappush
+
+from stormplan_planner.scheduling.jobs import Job, Teams, cost, deadlines, followers, ready
+from stormplan_planner.scheduling.load import Load
+
+
+def timetable(jobs: Sequence[Job], teams: Teams) -> list[int]:
+    """Return each job's start: as little late, then as little moved, then as early as can be.
+
+    Where teams are not short, one pass over the links gives the answer. Otherwise list
+    scheduling gives a draft, and CP-SAT improves on it.
+    """
+    latest = _latest(jobs, [job.due for job in jobs], range(len(jobs)), None)
+    # A job stays where it was, unless that is now too late.
+    wishes = [
+        job.release if job.was is None else job.was if last is None else min(job.was, last)
+        for job, last in zip(jobs, latest, strict=True)
+    ]
+    ideal: list[int] = []
+    for job, wish in zip(jobs, wishes, strict=True):
+        ideal.append(max(wish, ready(jobs, job, ideal)))
+    load = Load(teams)
+    if all(load.book(job, start) == start for job, start in zip(jobs, ideal, strict=True)):
+        return ideal
+
+    urgency = [math.inf if last is None else last for last in latest]
+    drafts = [_draft(jobs, teams, wishes, lambda n: (urgency[n], ideal[n]))]
+    if any(job.was is not None for job in jobs):
+        settled = [job.was == start for job, start in zip(jobs, ideal, strict=True)]
+        drafts.append(_draft(jobs, teams, wishes, lambda n: (not settled[n], ideal[n])))
+    draft = min(drafts, key=lambda starts: cost(jobs, starts))
+    # OR-Tools takes half a second to import, which most plans can do without.
+    from stormplan_planner.scheduling.optimising import optimise
+
+    return min(draft, optimise(jobs, teams, draft, ideal), key=lambda starts: cost(jobs, starts))
+
+
+def latest_starts(jobs: Sequence[Job], teams: Teams, starts: Sequence[int]) -> list[int | None]:
+    """Return the last start of each job that keeps every deadline after it, with these teams."""
+    order = sorted(range(len(jobs)), key=lambda n: starts[n] + jobs[n].duration)
+    latest = _latest(jobs, deadlines(jobs, starts), order, Load(teams))
+    if cost(jobs, starts).lateness:
+        return latest
+    # Packing backwards is greedy, but a timetable that keeps every deadline is itself safe.
+    safe = all(last is None or last >= start for last, start in zip(latest, starts, strict=True))
+    return (
+        latest if safe else [None if b is None else a for a, b in zip(starts, latest, strict=True)]
+    )
+
+
+def critical_path(jobs: Sequence[Job], starts: Sequence[int], ends: Sequence[int]) -> list[int]:
+    """Return the jobs that hold up whichever of `ends` is most late, or else ends last."""
+    dues = deadlines(jobs, starts)
+    finish = [start + job.duration for job, start in zip(jobs, starts, strict=True)]
+    frees = {
+        (name, finish[n]): n for n, job in enumerate(jobs) if job.duration for name in job.holds
+    }
+
+    def gravity(n: int) -> tuple[int, int]:
+        due = dues[n]
+        return 0 if due is None else max(0, finish[n] - due), finish[n]
+
+    path = [max(ends, key=gravity)] if ends else []
+    for number in path:
+        job, start = jobs[number], starts[number]
+        waits = [other for other in job.after if finish[other] == start]
+        if start > job.release and job.duration:
+            waits += [frees[name, start] for name in job.holds if (name, start) in frees]
+        path += waits[:1]
+    return path[::-1]
+
+
+def _draft(
+    jobs: Sequence[Job],
+    teams: Teams,
+    wishes: Sequence[int],
+    priority: Callable[[int], tuple[float, float]],
+) -> list[int]:
+    """Place the jobs one at a time, each as soon after its wish as its links and teams allow."""
+    load, starts, later = Load(teams), [0] * len(jobs), followers(jobs)
+    lacking = [len(job.after) for job in jobs]
+    free = [(priority(n), n) for n, count in enumerate(lacking) if not count]
+    heapify(free)
+    while free:
+        _, number = heappop(free)
+        job = jobs[number]
+        starts[number] = load.book(job, max(wishes[number], ready(jobs, job, starts)))
+        for other in later[number]:
+            lacking[other] -= 1
+            if not lacking[other]:
+                heappush(free, (priority(other), other))
+    return starts
+
+
+def _latest(
+    jobs: Sequence[Job],
+    dues: Sequence[int | None],
+    order: Sequence[int],
+    load: Load | None,
+) -> list[int | None]:
+    """Place the jobs backwards from their deadlines; teams are booked in mirrored time."""
+    ends = list(dues)
+    latest: list[int | None] = [None] * len(jobs)
+    for number in reversed(order):
+        job, end = jobs[number], ends[number]
+        if end is not None:
+            start = latest[number] = (-load.book(job, -end) if load else end) - job.duration
+            for other in job.after:
+                known = ends[other]
+                ends[other] = start if known is None else min(known, start)
+    return latest

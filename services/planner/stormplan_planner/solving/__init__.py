@@ -1,0 +1,1 @@
+"""Finding a sequence of actions for any classical task."""
