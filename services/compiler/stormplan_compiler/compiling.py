@@ -1,11 +1,12 @@
 """A review and a situation in, a planning task out."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
 from stormplan.errors import BadInput
+from stormplan.model.language import lexicon
 from stormplan.model.reading import Clause, Unread
 from stormplan.model.review import Review
 from stormplan.model.situation import Capacity, Situation
@@ -13,6 +14,7 @@ from stormplan.model.task import Method, SetAside, Stage, Task, Waiting
 from stormplan_compiler import storyframer
 from stormplan_compiler.changes import changes
 from stormplan_compiler.force import Scope
+from stormplan_compiler.levels import ladders_of
 from stormplan_compiler.links import link
 from stormplan_compiler.pddl import Writer
 from stormplan_compiler.provisions import Model
@@ -67,9 +69,10 @@ def _compile(state: State) -> Task:
 
 
 def _later(state: State) -> Iterator[Stage]:
+    model = state.model
     stages = Counter(
         (provision.stage, provision.duty.section)
-        for provision in state.model.provisions
+        for provision in model.provisions
         if provision.stage
         and provision.hazard in (None, *state.hazards)
         and provision.bearers[0][0] not in state.force.shares
@@ -77,6 +80,17 @@ def _later(state: State) -> Iterator[Stage]:
     )
     for (condition, section), duties in stages.items() if state.hazards else ():
         yield Stage(condition=condition, section=section, duties=duties)
+    # Where hazards share their levels, the flood's own sections are easily forgotten in a typhoon.
+    declared = {None, *(standing.hazard for standing in state.standings)}
+    if state.standings[0].level and state.standings[0].hazard and ladders_of(model.reading, None):
+        others: dict[str, list[str]] = defaultdict(list)
+        for provision in model.provisions:
+            if provision.hazard not in declared and provision.phase in ("response", "level"):
+                others[provision.hazard or ""].append(provision.duty.section)
+        names = lexicon(state.language, "force")["hazards"]
+        for hazard, sections in others.items():
+            condition = message(state.language, "other_hazard", names.get(hazard, [hazard])[0])
+            yield Stage(condition=condition, section=sections[0], duties=len(sections))
 
 
 def _set_aside(state: State) -> Iterator[SetAside]:

@@ -114,7 +114,7 @@ def _schema(name: str, after: int, uses: int) -> str:
     for slot in _slots("uses", uses):
         parameters.append(f"?{slot} - thing")
         needs.append(f"({slot} ?duty ?{slot}) (available ?{slot})")
-    for slot in _slots("after", after):
+    for slot in _slots("follows", after):
         parameters.append(f"?{slot} - duty")
         needs.append(f"({slot} ?duty ?{slot}) (done ?{slot})")
     lines = [" ".join(parameters[n : n + 4]) for n in range(0, len(parameters), 4)]
@@ -142,7 +142,7 @@ def domain_text(schemas: Sequence[str], after: Mapping[str, int], uses: Mapping[
         "(draws-on ?duty - duty ?source - information)",
         "(shelters-in ?duty - duty ?shelter - thing)",
         *(f"({slot} ?duty - duty ?x - thing)" for slot in _slots("uses", max(uses.values()))),
-        *(f"({slot} ?duty ?first - duty)" for slot in _slots("after", max(after.values()))),
+        *(f"({slot} ?duty ?first - duty)" for slot in _slots("follows", max(after.values()))),
         *(
             f"(must-{name} ?duty - duty ?who - agency ?what - {_object_type(name)}"
             f"{' ?to - agency' * (name in verbs.TELLS)})"
@@ -248,7 +248,7 @@ class Writer:
         if schema == "evacuate":
             slots["shelters-in"] = "anywhere"
         slots |= dict.fromkeys(_slots("uses", self.uses[schema]), "nothing")
-        slots |= dict.fromkeys(_slots("after", self.after[schema]), "outset")
+        slots |= dict.fromkeys(_slots("follows", self.after[schema]), "outset")
         for slot, name in zip(_slots("uses", len(draft.uses)), draft.uses, strict=True):
             slots[slot] = symbol(
                 name, "place" if self.state.model.terms.type(name) == "place" else "resource"
@@ -256,7 +256,7 @@ class Writer:
             needs.append(Need(atom=f"(available {slots[slot]})", kind="available", text=name))
             if name not in out:
                 state[needs[-1].atom] = None
-        waits = dict(zip(_slots("after", len(ground.after)), ground.after, strict=True))
+        waits = dict(zip(_slots("follows", len(ground.after)), ground.after, strict=True))
         for slot, (argument, need) in (ground.special | waits).items():
             slots[slot] = argument
             needs.append(need)

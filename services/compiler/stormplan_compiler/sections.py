@@ -1,5 +1,6 @@
 """What a clause's place in the document says: trigger headings, later stages and citations."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -91,9 +92,9 @@ class Sections:
 
     def stage(self, clause: Clause) -> str | None:
         """Return the heading above a clause that keeps it for when the storm has passed."""
-        passed = cues(self.language, "force", "passed")
+        passed, also = (cues(self.language, "force", name) for name in ("passed", "not_only_after"))
         titles = (title.strip("。.:： ") for title in reversed(clause.headings))
-        return next((title for title in titles if passed(plain(title))), None)
+        return next((title for title in titles if passed(plain(title)) and not also(title)), None)
 
     @cached_property
     def _numbered(self) -> dict[str, list[int]]:
@@ -104,19 +105,17 @@ class Sections:
 
     def citations(self, clause: Clause) -> Iterator[tuple[str, str]]:
         """Yield each section whose duties a clause takes on, and its sentence's words before."""
-        text = plain(clause.text)
+        # Some Chinese fonts keep the dot of a section number in the private use area.
+        text = re.sub(r"(?<=\d)[\ue000-\uf8ff](?=\d)", ".", plain(clause.text))
         for match in cues(self.language, "force", "citation").matches(text):
             start = max(text.rfind(stop, 0, match.start()) for stop in ("。", ";", ". ")) + 1
             yield match["section"], text[start : match.start()]
 
     def clauses_of(self, section: str) -> Sequence[int]:
-        """Return the clauses of a section and its subsections; "331" may be a slip for 3.3.1."""
+        """Return the clauses of a section and its subsections."""
         within = [
             name
             for name in self._numbered
             if name == section or name.startswith((f"{section}.", f"{section}("))
         ]
-        undotted = [name for name in self._numbered if name.replace(".", "") == section]
-        if not within and len(undotted) == 1:
-            return self.clauses_of(undotted[0])
         return sorted(number for name in within for number in self._numbered[name])
