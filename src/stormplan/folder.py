@@ -20,7 +20,7 @@ def setting(name: str) -> str | None:
     """Return STORMPLAN_<NAME>, or the text of the file that STORMPLAN_<NAME>_FILE names."""
     variable = f"STORMPLAN_{name.upper()}"
     if path := os.environ.get(f"{variable}_FILE"):
-        return read_setting(Path(path), f"{variable}_FILE").decode(errors="replace").strip()
+        return read_setting(Path(path), f"{variable}_FILE").decode("utf-8-sig", "replace").strip()
     return os.environ.get(variable) or None
 
 

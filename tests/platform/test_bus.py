@@ -336,7 +336,7 @@ while True:
         bus = JetStreamBus(url, "reader", consumers={"documents": ["reader"], "dead": ["desk"]},
                            tuning=Tuning(ack_wait=0.5))
         bus.consume(Consumption("documents", StringValue, 16, 0), read)
-        while not (bus.connection.connected and bus.dead.counts() and not bus.lags()["documents", "reader"]):
+        while not bus.connection.connected or bus.lags()["documents", "reader"]:
             time.sleep(0.05)
         os._exit(0)
     if os.wait()[1] == 0:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from stormplan.client.extractor import Extractor
     from stormplan.client.gateway import Gateway
     from stormplan.client.planner import Planner
+    from stormplan.client.recognizer import Recognizer
 
 
 class Stub:
@@ -43,6 +44,7 @@ class Client:
     desk: "Desk"
     extractor: "Extractor"
     planner: "Planner"
+    recognizer: "Recognizer"
     gateway: "Gateway"
 
     def __init__(self, transport: Transport) -> None:

@@ -82,7 +82,8 @@ def serve(
         grace=drain,
         replicas=nats_replicas,
     )
-    node, stop = Node(name, settings), _stop_on_signals()
+    node = Node(name, settings)
+    stop = _stop_on_signals()
     telemetry.start(name, log_level)
     if name == GATEWAY or setting("service_token") is None:
         Tokens(root).admin()

@@ -73,7 +73,9 @@ class RemoteTransport:
             with closing(self._exchange(method, request, key, self.timeout)) as responses:
                 return next(responses)
         try:
-            return self._callable(method, method.shape, False)(request, self.timeout, self._metadata(key))
+            return self._callable(method, method.shape, False)(
+                request, self.timeout, self._metadata(key)
+            )
         except grpc.RpcError as error:
             raise self._error(method, error) from None
 
@@ -114,7 +116,9 @@ class RemoteTransport:
         behalf: Call | None = None,
     ) -> Generator[Any, None, None]:
         """Yield the responses of any call; a unary one is made as a stream, to be cancellable."""
-        start = self._callable(method, "unary_stream" if method.is_unary else method.shape, bool(behalf))
+        start = self._callable(
+            method, "unary_stream" if method.is_unary else method.shape, bool(behalf)
+        )
         awaited = method.shape == "stream_unary"
         start = start.future if awaited else start
         feed = _Feed(request if method.streams_requests else ())
