@@ -24,7 +24,9 @@ class Crf:
         self._from_inner = self._free[self._inner, self._inner, None]
         self._to_first = np.ascontiguousarray(self._free[:, 1::2, None])
 
-    def viterbi(self, emissions: Floats, lengths: Integers, bound: Flags) -> tuple[Integers, Floats]:
+    def viterbi(
+        self, emissions: Floats, lengths: Integers, bound: Flags
+    ) -> tuple[Integers, Floats]:
         """Return the best tags and their scores; no span begins or ends before a `bound` token."""
         count, width, _ = emissions.shape
         running = _running(lengths, width)
@@ -36,7 +38,9 @@ class Crf:
             outside = (before + self._free[:, :1]).max(0)
             here[0] += np.where(held, before[0] + self._free[0, 0], outside)
             here[1::2] += (before[:, None] + self._to_first).max(0) + FORBIDDEN * held
-            here[2::2] += np.maximum(before[1::2] + self._from_first, before[2::2] + self._from_inner)
+            here[2::2] += np.maximum(
+                before[1::2] + self._from_first, before[2::2] + self._from_inner
+            )
         rows = np.arange(count)
         final = best[lengths - 1, :, rows]
         tags = np.zeros((count, width), np.int64)

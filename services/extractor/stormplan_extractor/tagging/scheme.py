@@ -1,5 +1,6 @@
 """What the tagger marks: two tasks, each with predicates and their arguments, in BIO tags."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -11,6 +12,9 @@ Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 Task = Literal["duties", "roles"]
+TASKS: tuple[Task, ...] = ("duties", "roles")
+GRAPHS = ("lower", "upper", *TASKS)
+"""The encoder is cut in two, since embeddings and triage need only its lower layers."""
 
 
 class Mark(NamedTuple):
@@ -99,3 +103,14 @@ def distances(starts: Integers, ends: Integers, width: int) -> Integers:
     signed = np.minimum(at - starts[:, None], 0) + np.maximum(at - ends[:, None] + 1, 0)
     index: Integers = np.clip(signed, -REACH, REACH) + REACH
     return index
+
+
+def pooled_layers(depth: int) -> tuple[int, ...]:
+    """Return the layers whose mean states make a sentence's embedding; 0 is the input."""
+    return (0, depth // 3, 2 * depth // 3)
+
+
+def evidence(frame: Frame) -> list[float]:
+    """Return what a frame's confidence is a logistic function of."""
+    chances = (min(max(chance, 1e-3), 1 - 1e-3) for chance in (frame.presence, frame.certainty))
+    return [1.0, *(math.log(chance / (1 - chance)) for chance in chances)]

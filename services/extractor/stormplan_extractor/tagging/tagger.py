@@ -32,11 +32,19 @@ PAD = 1
 class Encoded(NamedTuple):
     states: Floats
     predicates: Floats
+
+
+class Lower(NamedTuple):
+    """What the encoder's lower layers give."""
+
+    hidden: Floats
     pooled: Floats
 
 
 class Network(Protocol):
-    """The network's two parts, on ONNX Runtime or in torch."""
+    """The network's parts, on ONNX Runtime or in torch."""
+
+    def lower(self, ids: Integers, lengths: Integers) -> Lower: ...
 
     def encode(self, task: Task, ids: Integers, lengths: Integers) -> Encoded: ...
 
@@ -83,7 +91,7 @@ class Tagger:
         tagged = [Tagged([], []) for _ in texts]
         for group in batches(self._windows(texts), max(DECODE_BUDGET, self._budget)):
             lengths = np.array([len(window.ids) for window in group])
-            states, emissions, _ = self._encode(task, group)
+            states, emissions = self._encode(task, group)
             bound = _padded([window.bound for window in group], False)
             if given is None:
                 found = self._predicates(task, group, emissions, lengths, bound, tagged)
@@ -95,7 +103,9 @@ class Tagger:
                     if mark.start >= window.first
                 ]
             wanted = [one for one in found if one.predicate.label not in bare]
-            arguments = dict(zip(wanted, self._arguments(task, wanted, states, lengths, bound), strict=True))
+            arguments = dict(
+                zip(wanted, self._arguments(task, wanted, states, lengths, bound), strict=True)
+            )
             for one in found:
                 window = group[one.row]
                 marks, certainty = arguments.get(one, ([], 1.0))
@@ -106,33 +116,24 @@ class Tagger:
             frames.sort(key=lambda frame: frame.predicate.start)
         return tagged
 
+    def lower(self, texts: Sequence[str]) -> Iterator[tuple[Window, Floats, Floats]]:
+        """Yield each window with its tokens' states in the lower layers, and their means."""
+        for batch in batches(self._windows(texts), self._budget):
+            for window, hidden, pooled in zip(
+                batch, *self._network.lower(*_inputs(batch)), strict=True
+            ):
+                yield window, hidden[: len(window.ids)], pooled
+
     def pool(self, texts: Sequence[str]) -> Floats:
-        """Return the encoder's mean states for each text; zeros for one without tokens."""
-        windows = self._windows(texts) or self._windows(["."])
-        pooled = np.concatenate(
-            [self._encode("roles", group).pooled for group in batches(windows, self._budget)]
-        )
-        sums = np.zeros((len(texts) or 1, pooled.shape[1]), np.float32)
-        weights = np.zeros((len(sums), 1), np.float32)
-        for window, vector in zip(windows, pooled, strict=True):
-            sums[window.text] += len(window.ids) * vector
-            weights[window.text] += len(window.ids)
-        return (sums / np.maximum(weights, 1))[: len(texts)]
+        """Return the lower layers' mean states for each text."""
+        return means([(window, pooled) for window, _, pooled in self.lower(texts)], len(texts))
 
     def _windows(self, texts: Sequence[str]) -> list[Window]:
         return sorted(self._cutter.windows(texts, self._terms), key=lambda window: -len(window.ids))
 
     def _encode(self, task: Task, group: list[Window]) -> Encoded:
-        parts = [
-            self._network.encode(
-                task,
-                _padded([window.ids for window in batch], PAD),
-                np.array([len(window.ids) for window in batch]),
-            )
-            for batch in batches(group, self._budget)
-        ]
-        states, predicates, pooled = zip(*parts, strict=True)
-        return Encoded(_stacked(states), _stacked(predicates), np.concatenate(pooled))
+        parts = [self._network.encode(task, *_inputs(b)) for b in batches(group, self._budget)]
+        return Encoded(*map(_stacked, zip(*parts, strict=True)))
 
     def _predicates(
         self,
@@ -193,6 +194,16 @@ def batches(windows: list[Window], budget: int) -> Iterator[list[Window]]:
         at += count
 
 
+def means(pooled: Sequence[tuple[Window, Floats]], count: int) -> Floats:
+    """Return each text's mean over its windows."""
+    sums = np.zeros((count, len(pooled[0][1]) if pooled else 0), np.float32)
+    weights = np.zeros((count, 1), np.float32)
+    for window, vector in pooled:
+        sums[window.text] += len(window.ids) * vector
+        weights[window.text] += len(window.ids)
+    return sums / weights
+
+
 def in_tokens(window: Window, marks: Sequence[Mark]) -> list[Mark]:
     """Return those of `marks` that lie in the window, each over the tokens mostly inside it."""
     found = []
@@ -207,6 +218,10 @@ def in_tokens(window: Window, marks: Sequence[Mark]) -> list[Mark]:
 def _in_characters(window: Window, marks: list[Mark]) -> list[Mark]:
     offsets = window.offsets
     return [Mark(label, offsets[start][0], offsets[end - 1][1]) for label, start, end in marks]
+
+
+def _inputs(batch: list[Window]) -> tuple[Integers, Integers]:
+    return _padded([w.ids for w in batch], PAD), np.array([len(w.ids) for w in batch])
 
 
 def _padded(rows: Sequence[Sequence[int]], filler: int) -> NDArray[Any]:

@@ -58,7 +58,7 @@ class Cutter:
                     index,
                     [self._start, *ids[start:end], self._end],
                     [(0, 0), *offsets[start:end], (0, 0)],
-                    [False, False, *bound[start + 1 : end], False],
+                    [False, *(held and at > 0 for at, held in enumerate(bound[start:end])), False],
                     [True, *inert[start:end], True],
                     first - start + 1,
                 )
@@ -69,18 +69,24 @@ class Cutter:
 def _ranges(text: str, offsets: list[tuple[int, int]]) -> Iterator[tuple[int, int, int]]:
     """Yield where each window starts, where its own part starts, and where it ends."""
     first = 0
+    if not offsets:
+        yield 0, 0, 0
     while first < len(offsets):
         start = max(0, first - CONTEXT)
         end = min(len(offsets), start + WIDTH)
         if end < len(offsets):
             late = range(end, first + CONTEXT // 2, -1)
-            pauses = (at for stops in _STOPS for at in late if text[offsets[at - 1][1] - 1] in stops)
+            pauses = (
+                at for stops in _STOPS for at in late if text[offsets[at - 1][1] - 1] in stops
+            )
             end = next(pauses, end)
         yield start, first, end
         first = end
 
 
-def _flag(flags: list[bool], starts: list[int], terms: re.Pattern[str], text: str, skip: int) -> None:
+def _flag(
+    flags: list[bool], starts: list[int], terms: re.Pattern[str], text: str, skip: int
+) -> None:
     for match in terms.finditer(text):
         start, end = match.span()
         for at in range(bisect_left(starts, start + skip), bisect_left(starts, end)):

@@ -13,6 +13,8 @@ from stormplan_extractor.tagging.scheme import ARGUMENTS, Frame, Mark, Task
 from stormplan_extractor.training import notation, trees
 
 AUXILIARIES = ("be.03", "have.01", "do.01", "get.03", "go.04", "have.02")
+LABELS = Path(__file__).with_name("labels")
+PROSE = ("qanom", "silver_imojie")
 CHINESE_TREES = ("gsdsimp", "pud", "cfl", "hk")
 
 
@@ -71,18 +73,29 @@ def general(data: Path) -> list[Example]:
     return list({example.text: example for example in found}.values())
 
 
-def labelled(labels: Path, data: Path | None) -> list[Example]:
+def plain_texts(data: Path) -> list[str]:
+    """Return unlabelled prose and messages, which only show which word pieces are common."""
+    folder = data / "extraction" / "train"
+    prose = [r for name in PROSE for r in records(folder / f"{name}.jsonl.gz")]
+    files = sorted((data / "feeds" / "messages").glob("*.jsonl.gz"))
+    messages = [record["text"] for file in files for record in records(file)[::8]]
+    return [" ".join(record["tokens"]) for record in prose] + messages
+
+
+def labelled(data: Path | None) -> list[Example]:
     """Return our own sentences and, given the data folder, the marked parts of its plans."""
     found = []
-    for path in sorted(labels.glob("written-*.txt")):
+    for path in sorted(LABELS.glob("written-*.txt")):
         for _, text, lines in notation.paragraphs(path.read_text("utf-8")):
             found.append(Example(text, "duties", notation.frames(text, lines)))
-    for path in sorted(labels.glob("marked-*.jsonl")) if data else ():
+    for path in sorted(LABELS.glob("marked-*.jsonl")) if data else ():
         for line in path.read_text("utf-8").splitlines():
             row = json.loads(line)
             text = flat_text(Path(str(data), "plans", row["document"]))[row["start"] : row["end"]]
             if zlib.crc32(text.encode()) != row["crc"]:
-                raise ValueError(f"{path.name}: {row['document']} is not the text that was labelled")
+                raise ValueError(
+                    f"{path.name}: {row['document']} is not the text that was labelled"
+                )
             marked = [[Mark(*mark) for mark in frame] for frame in row["frames"]]
             found.append(Example(text, "duties", [Frame(m[0], tuple(m[1:])) for m in marked]))
     return list({example.text: example for example in found}.values())

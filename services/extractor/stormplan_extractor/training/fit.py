@@ -34,7 +34,8 @@ def rows(tokenizer: Tokenizer, examples: Sequence[Example]) -> list[Row]:
     found = []
     for window in Cutter(tokenizer).windows([example.text for example in examples]):
         _, task, frames = known(examples[window.text])
-        width = len(window.ids)
+        if (width := len(window.ids)) == 2:
+            continue
         predicates, targets = [], []
         for frame in frames:
             for predicate in in_tokens(window, [frame.predicate]):
@@ -42,7 +43,9 @@ def rows(tokenizer: Tokenizer, examples: Sequence[Example]) -> list[Row]:
                 if predicate.label != "auxiliary" and predicate.start >= window.first:
                     tags = _tags(ARGUMENTS[task], in_tokens(window, frame.arguments), width)
                     targets.append((predicate.start, predicate.end, tags))
-        found.append(Row(task, torch.tensor(window.ids), _tags(PREDICATES[task], predicates, width), targets))
+        found.append(
+            Row(task, torch.tensor(window.ids), _tags(PREDICATES[task], predicates, width), targets)
+        )
     return found
 
 
@@ -60,19 +63,21 @@ def fit(
     epoch_rows: Callable[[random.Random], list[Row]],
     epochs: int,
     rate: float,
-    seed: int = 0,
+    frozen: int = 0,
 ) -> Iterator[float]:
     """Train, yielding after each epoch its mean loss a token.
 
     The heads learn ten times as fast as the encoder's top layer, each layer below that more
     slowly, and the word embeddings not at all, so that words unseen in training keep their place.
+    Nor do the lowest `frozen` layers learn.
     """
-    chance = random.Random(seed)
-    torch.manual_seed(seed)
+    chance = random.Random(0)
+    torch.manual_seed(0)
     torch.set_flush_denormal(True)
     network.bert.embeddings.requires_grad_(False)
+    network.bert.encoder.layer[:frozen].requires_grad_(False)
     groups = [{"params": [*network.heads.parameters(), *network.crf.parameters()], "lr": 10 * rate}]
-    for depth, layer in enumerate(reversed(network.bert.encoder.layer)):
+    for depth, layer in enumerate(reversed(network.bert.encoder.layer[frozen:])):
         groups.append({"params": list(layer.parameters()), "lr": rate * 0.9**depth})
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     peaks = [group["lr"] for group in optimiser.param_groups]
@@ -101,9 +106,15 @@ def _batches(all_rows: list[Row], chance: random.Random) -> list[list[Row]]:
     """Group rows of one task and of much the same length."""
     batches: list[list[Row]] = []
     width = 0
-    for row in sorted(all_rows, key=lambda row: (row.task, len(row.ids) * chance.uniform(0.9, 1.1))):
+    for row in sorted(
+        all_rows, key=lambda row: (row.task, len(row.ids) * chance.uniform(0.9, 1.1))
+    ):
         width = max(width, len(row.ids))
-        if not batches or batches[-1][0].task != row.task or width * len(batches[-1]) > BATCH_TOKENS:
+        if (
+            not batches
+            or batches[-1][0].task != row.task
+            or width * len(batches[-1]) > BATCH_TOKENS
+        ):
             batches.append([])
             width = len(row.ids)
         batches[-1].append(row)

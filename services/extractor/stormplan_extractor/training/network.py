@@ -6,22 +6,27 @@ from torch import Tensor, nn
 from transformers import BertConfig, BertModel
 
 from stormplan_extractor.tagging.crf import FORBIDDEN
-from stormplan_extractor.tagging.scheme import LAYERS, REACH, Floats, Integers, Layer, Task
-from stormplan_extractor.tagging.tagger import Encoded
+from stormplan_extractor.tagging.scheme import (
+    LAYERS,
+    REACH,
+    Floats,
+    Integers,
+    Layer,
+    Task,
+    pooled_layers,
+)
+from stormplan_extractor.tagging.tagger import Encoded, Lower
 
 FEATURES = 160
 HIDDEN = 96
 
 
-def pooled_layers(depth: int) -> tuple[int, ...]:
-    """Return the layers whose mean states make a sentence's embedding; 0 is the input."""
-    return (0, depth // 2, depth)
-
-
 class Head(nn.Module):
     """Scores one task's tags. `states` holds two halves: one is added, the other multiplied."""
 
-    def __init__(self, width: int, predicate_tags: int, argument_tags: int, recurrent: bool) -> None:
+    def __init__(
+        self, width: int, predicate_tags: int, argument_tags: int, recurrent: bool
+    ) -> None:
         super().__init__()
         self.predicates = nn.Linear(width, predicate_tags)
         self.states = nn.Linear(width, 2 * FEATURES)
@@ -49,7 +54,11 @@ class Head(nn.Module):
         def reverse(sequences: Tensor) -> Tensor:
             return sequences.flatten(0, 1).index_select(0, flat).view(sequences.shape)
 
-        both = [features, self.forth(features)[0], reverse(self.back(reverse(features))[0].contiguous())]
+        both = [
+            features,
+            self.forth(features)[0],
+            reverse(self.back(reverse(features))[0].contiguous()),
+        ]
         scores: Tensor = self.arguments(torch.cat(both, -1))
         return scores
 
@@ -62,7 +71,10 @@ class TorchNetwork(nn.Module):
         self.heads = nn.ModuleDict(
             {
                 task: Head(
-                    config.hidden_size, sizes[f"{task}_predicates"], sizes[f"{task}_arguments"], recurrent
+                    config.hidden_size,
+                    sizes[f"{task}_predicates"],
+                    sizes[f"{task}_arguments"],
+                    recurrent,
                 )
                 for task in ("duties", "roles")
             }
@@ -97,19 +109,25 @@ class TorchNetwork(nn.Module):
         return ((torch.cat(sums, 1).log() + top[..., 0] - gold) * real).sum()
 
     @torch.inference_mode()
-    def encode(self, task: Task, ids: Integers, lengths: Integers) -> Encoded:
+    def lower(self, ids: Integers, lengths: Integers) -> Lower:
         hidden = self(torch.from_numpy(ids), torch.from_numpy(lengths))
         share = (np.arange(ids.shape[1]) < lengths[:, None]) / lengths[:, None]
-        means = [share[:, None] @ hidden[at].numpy() for at in pooled_layers(len(hidden) - 1)]
-        head = self.head(task)
-        pooled = np.concatenate(means, 2)[:, 0].astype(np.float32)
-        return Encoded(head.states(hidden[-1]).numpy(), head.predicates(hidden[-1]).numpy(), pooled)
+        pooled = [hidden[at].numpy() for at in pooled_layers(len(hidden) - 1)]
+        means = np.concatenate([share[:, None] @ layer for layer in pooled], 2)
+        return Lower(pooled[-1], means[:, 0].astype(np.float32))
+
+    @torch.inference_mode()
+    def encode(self, task: Task, ids: Integers, lengths: Integers) -> Encoded:
+        top, head = self(torch.from_numpy(ids), torch.from_numpy(lengths))[-1], self.head(task)
+        return Encoded(head.states(top).numpy(), head.predicates(top).numpy())
 
     @torch.inference_mode()
     def arguments(
         self, task: Task, states: Floats, anchors: Floats, distance: Integers, lengths: Integers
     ) -> Floats:
-        scores: Floats = self.head(task)(*map(torch.from_numpy, (states, anchors, distance, lengths))).numpy()
+        scores: Floats = self.head(task)(
+            *map(torch.from_numpy, (states, anchors, distance, lengths))
+        ).numpy()
         return scores
 
     def transitions(self, layer: str) -> Floats:

@@ -69,7 +69,9 @@ def _nearest(text: str, piece: str, role: str, taken: list[Mark]) -> Span:
         raise ValueError(f"{wording!r} is not in the paragraph, or overlaps another span")
     # Actors mostly precede their verb, and objects follow it.
     behind, ahead = (1, 20) if role == "actor" else (4, 1) if role == "object" else (1, 1)
-    return min(places, key=lambda s: (start - s[1]) * behind if s[1] <= start else (s[0] - end) * ahead)
+    return min(
+        places, key=lambda s: (start - s[1]) * behind if s[1] <= start else (s[0] - end) * ahead
+    )
 
 
 def _counted(piece: str) -> tuple[str, int]:

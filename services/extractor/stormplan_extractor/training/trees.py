@@ -53,7 +53,9 @@ def appositions(words: list[Word]) -> list[Frame]:
             clausal = ("case", "cc", "cop", "nsubj", "mark", "aux", "advmod", "parataxis")
             second = word.phrase("ARG2", ("appos", "acl", "parataxis"))
             first = head.phrase("ARG1", clausal)
-            earlier = [c.phrase("").end for c in head.children if c.at < word.at and c.part != "PUNCT"]
+            earlier = [
+                c.phrase("").end for c in head.children if c.at < word.at and c.part != "PUNCT"
+            ]
             first = first._replace(end=max([head.at + 1, *earlier]))
             if first.end <= second.start:
                 frames.append(Frame(Mark("apposition", word.at, word.at + 1), (first, second)))
@@ -68,14 +70,18 @@ def chinese_frames(words: list[Word]) -> list[Frame]:
         clause = word.part == "VERB" or (word.part == "ADJ" and word.under("nsubj"))
         if verb is word and (not clause or word.relation.startswith(("compound", "mark", "case"))):
             continue
-        marks = [Mark(role, *child.phrase("")[1:]) for child in word.children if (role := _role(child))]
+        marks = [
+            Mark(role, *child.phrase("")[1:]) for child in word.children if (role := _role(child))
+        ]
         if verb is not word:
             marks = [m._replace(label="ARG1") if m.label == "ARG0" else m for m in marks]
             marks = [mark for mark in marks if mark.end <= verb.at]
             marks.append(Mark("ARG2", verb.at + 1, word.at + 1))
         elif not word.under("nsubj", "csubj") and (subject := _shared_subject(word)):
             marks.append(subject.phrase("ARG1" if _passive(word) else "ARG0"))
-        marks = [mark for mark in marks if mark.start < mark.end and not mark.start <= verb.at < mark.end]
+        marks = [
+            mark for mark in marks if mark.start < mark.end and not mark.start <= verb.at < mark.end
+        ]
         frames.append(Frame(Mark("verb", verb.at, verb.at + 1), tuple(marks)))
     return frames
 
@@ -112,7 +118,11 @@ def _shared_subject(word: Word) -> Word | None:
     chain = ("conj", "advcl", "parataxis", "dep", "xcomp")
     top = word
     while top.head and top.relation in chain:
-        if top.relation == "xcomp" and (objects := top.head.under("obj")) and objects[0].at < top.at:
+        if (
+            top.relation == "xcomp"
+            and (objects := top.head.under("obj"))
+            and objects[0].at < top.at
+        ):
             return objects[0]
         top = top.head
         if top.under("nsubj"):

@@ -14,7 +14,9 @@ SIZE = 38_000
 _CHINESE = re.compile(f"▁?[{HAN}]+")
 
 
-def prune(full: Tokenizer, examples: Sequence[Example], texts: Sequence[str]) -> tuple[Tokenizer, list[int]]:
+def prune(
+    full: Tokenizer, examples: Sequence[Example], texts: Sequence[str]
+) -> tuple[Tokenizer, list[int]]:
     """Return a smaller tokenizer, and the id that each of its pieces had."""
     full.no_padding()
     full.no_truncation()
@@ -47,7 +49,9 @@ def _straddling(full: Tokenizer, examples: Sequence[Example]) -> set[int]:
     """Return the pieces that often lie across the edge of a span, which no tag could then mark."""
     seen: Counter[int] = Counter()
     across: Counter[int] = Counter()
-    for example, encoding in zip(examples, full.encode_batch([e.text for e in examples]), strict=True):
+    for example, encoding in zip(
+        examples, full.encode_batch([e.text for e in examples]), strict=True
+    ):
         edges = {at for f in example.frames for m in (f.predicate, *f.arguments) for at in m[1:]}
         for piece, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
             seen[piece] += 1

@@ -1,0 +1,1 @@
+"""From a plan's clauses and their tagged frames to duties."""

@@ -1,0 +1,189 @@
+"""Join what a clause says with what its place says: its lead-in, table row and headings."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from stormplan.model.duty import Duty, Modality, Span
+from stormplan.model.language import Language, language_of, lexicon, sentences
+from stormplan.model.reading import Clause, Reading, Unread
+from stormplan_extractor.duties.subjects import with_subjects
+from stormplan_extractor.duties.wording import Wording, pattern
+from stormplan_extractor.tagging.scheme import Frame
+from stormplan_extractor.tagging.tagger import Tagged
+
+DOUBT = 0.08
+"""A sentence without a duty is unread if the tagger gave any of its words this much chance."""
+LONGEST_LIST = 240
+"""Characters of a list of things that are copied into the duty that introduces it."""
+
+Source = Literal["text", "lead-in", "table", "heading", "nobody"]
+
+
+class _Inherited(NamedTuple):
+    """What a lead-in passes down to its list."""
+
+    actors: Sequence[str] = ()
+    modality: Modality = "must"
+    leads: Sequence[Wording] = ()
+
+
+def bodies(reading: Reading) -> list[int]:
+    """Return the indices of the clauses to tag."""
+    return [at for at, clause in enumerate(reading.clauses) if clause.kind == "body"]
+
+
+def with_duties(
+    reading: Reading, tagged: Sequence[Tagged], confidence: Callable[[Frame], float], model: str
+) -> Reading:
+    """Fill an outline's duties and unread clauses from the tags of its `bodies`."""
+    tags = dict(zip(bodies(reading), tagged, strict=True))
+    things = _lists_of_things(reading, tags)
+    listed = {at for items in things.values() for at in items}
+    duties: list[Duty] = []
+    unread = list(reading.unread)
+    passed: dict[int | None, _Inherited] = {}
+    for at, clause in enumerate(reading.clauses):
+        above = passed.get(clause.lead_in, _Inherited())
+        frames, doubts = tags.get(at, Tagged([], []))
+        language = language_of(clause.text)
+        said = [
+            Wording(clause.text, frame, language)
+            for frame in with_subjects(clause.text, frames, language)
+        ]
+        passed[at] = _passed_down(clause, said, above, language)
+        if clause.kind != "body":
+            continue
+        for start, end in sentences(clause.text):
+            quote = clause.text[start:end].strip()
+            own = [one for one in said if start <= one.frame.predicate.start < end]
+            for one in own:
+                if one.frame.predicate.label == "lead":
+                    continue
+                duty = replace(_duty(clause, one, above), quote=quote, clause=at, model=model)
+                if one is said[-1] and at in things:
+                    duty = _with_list(duty, [reading.clauses[n].text for n in things[at]], language)
+                actors, source = _actors(clause, one, above, duties[-1] if duties else None)
+                duty = replace(duty, actor_from=source, confidence=confidence(one.frame))
+                duties += [replace(duty, actor=actor) for actor in actors]
+            doubt = max((chance for place, chance in doubts if start <= place < end), default=0)
+            binding = pattern(language, "binding").search(quote)
+            leads = own and end >= len(clause.text.rstrip())
+            gave = any(one.frame.predicate.label != "lead" for one in own)
+            if (
+                not gave
+                and not leads
+                and (binding or own or doubt >= DOUBT or (above.leads and at not in listed))
+            ):
+                level = next(iter(clause.levels), None)
+                place = {"section": clause.section, "page": clause.page, "hazard": clause.hazard}
+                unread.append(Unread(quote=quote, level=level, clause=at, **place))
+    return replace(reading, duties=tuple(_identified(duties)), unread=tuple(unread))
+
+
+def _duty(clause: Clause, said: Wording, above: _Inherited) -> Duty:
+    speakers = [said, *above.leads]
+    every, within = (
+        next(filter(None, (one.time(kind) for one in speakers)), None)
+        for kind in ("every", "within")
+    )
+    timing = [words for one in speakers for words in one.all("time")]
+    timing += [t[1] for t in (every, within) if t and not any(t[1] in words for words in timing)]
+    conditions = [words for one in reversed(speakers) for words in one.all("condition")]
+    verb, arguments = said.frame.predicate, said.frame.arguments
+    return Duty(
+        id="",
+        hazard=clause.hazard,
+        level=next(iter(clause.levels), None),
+        levels=clause.levels if len(clause.levels) > 1 else (),
+        phase=clause.phase,
+        action=said.of(verb),
+        object=said.object,
+        modality=above.modality if said.modality == "must" else said.modality,
+        recipient=said.joined("recipient", "、" if said.language == "zh" else ", "),
+        condition=lexicon(said.language, "duties")["joiner"].join(conditions) or None,
+        exception=next(filter(None, (one.joined("exception") for one in speakers)), None),
+        every=every[0] if every else None,
+        within=within[0] if within else None,
+        timing=tuple(timing),
+        section=clause.section,
+        page=clause.page,
+        spans=tuple(
+            Span(role=role, start=start, end=end)
+            for role, start, end in (verb._replace(label="action"), *arguments)
+        ),
+    )
+
+
+def _actors(
+    clause: Clause, said: Wording, above: _Inherited, last: Duty | None
+) -> tuple[Sequence[str | None], Source]:
+    if named := _named(said):
+        return named, "text"
+    if above.actors:
+        return above.actors, "lead-in"
+    if clause.actors:
+        return clause.actors, "table" if clause.in_table else "heading"
+    if said.all("actor") and last and last.actor and last.section == clause.section:
+        return [last.actor], "text"
+    return [None], "nobody"
+
+
+def _named(said: Wording) -> list[str]:
+    pronoun = pattern(said.language, "pronoun")
+    return [actor for actor in said.all("actor") if not pronoun.fullmatch(actor)]
+
+
+def _passed_down(
+    clause: Clause, said: list[Wording], above: _Inherited, language: Language
+) -> _Inherited:
+    """The last verb before a list governs it; a lead-in's also lends its condition and time."""
+    if clause.kind not in ("body", "heading"):
+        return above
+    last = clause.text[next((start for start, _ in reversed(sentences(clause.text))), 0) :]
+    modality = above.modality
+    if pattern(language, "forbids_list").search(last):
+        modality = "must_not"
+    elif pattern(language, "allows_list").search(last):
+        modality = "may"
+    leads = [one for one in said[-1:] if one.frame.predicate.label == "lead"]
+    actors = _named(said[-1]) if said else []
+    return _Inherited(actors or above.actors, modality, [*leads, *above.leads])
+
+
+def _lists_of_things(reading: Reading, tags: dict[int, Tagged]) -> dict[int, list[int]]:
+    """Return, by the clause that introduces it, each list in which no item has a verb."""
+    lists: dict[int, list[int]] = {}
+    for at, clause in enumerate(reading.clauses):
+        if clause.lead_in is not None:
+            lists.setdefault(clause.lead_in, []).append(at)
+    return {
+        lead: items
+        for lead, items in lists.items()
+        if not any(at in tags and tags[at].frames for at in items)
+    }
+
+
+def _with_list(duty: Duty, items: list[str], language: Language) -> Duty:
+    """Complete "inform the following agencies" or "send reports to:" with what is listed."""
+    listing = lexicon(language, "duties")["joiner"].join(item.rstrip(";；,，.。") for item in items)
+    following = pattern(language, "following")
+    if len(listing) > LONGEST_LIST:
+        return duty
+    if duty.recipient and following.search(duty.recipient):
+        return replace(duty, recipient=listing)
+    if not duty.recipient and duty.quote.rstrip(":; ").endswith(" to"):
+        return replace(duty, recipient=listing)
+    return replace(duty, object=f"{duty.object}: {listing}" if duty.object else listing)
+
+
+def _identified(duties: list[Duty]) -> Iterator[Duty]:
+    seen: Counter[str] = Counter()
+    for duty in duties:
+        parts = (duty.hazard, duty.level, duty.section, duty.actor, duty.action, duty.object)
+        key = repr((*parts, duty.modality))
+        seen[key] += 1
+        # The letter keeps a spreadsheet from reading an id as a number.
+        yield replace(duty, id="d" + hashlib.sha256(f"{key}{seen[key]}".encode()).hexdigest()[:10])

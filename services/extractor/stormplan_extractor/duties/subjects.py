@@ -1,0 +1,34 @@
+"""Two rules of the labelling guide that hold always, and so need not be left to the tagger."""
+
+from collections.abc import Iterator, Sequence
+
+from stormplan.model.language import Language
+from stormplan_extractor.duties.wording import pattern
+from stormplan_extractor.tagging.scheme import Frame, Mark
+
+
+def with_subjects(text: str, frames: Sequence[Frame], language: Language) -> Iterator[Frame]:
+    """Give each body of a list its own span, and a verb chained to the last one its actors."""
+    last: Frame | None = None
+    for frame in frames:
+        actors = [one for mark in _actors(frame) for one in _bodies(text, mark, language)]
+        if last and not actors:
+            between = text[last.predicate.end : frame.predicate.start]
+            if pattern(language, "chained").fullmatch(between):
+                actors = _actors(last)
+        rest = (mark for mark in frame.arguments if mark.label != "actor")
+        last = frame._replace(arguments=tuple(sorted((*actors, *rest), key=lambda m: m.start)))
+        yield last
+
+
+def _actors(frame: Frame) -> list[Mark]:
+    return [mark for mark in frame.arguments if mark.label == "actor"]
+
+
+def _bodies(text: str, mark: Mark, language: Language) -> Iterator[Mark]:
+    start = mark.start
+    if not pattern(language, "one_body").search(text, mark.start, mark.end):
+        for gap in pattern(language, "between_bodies").finditer(text, mark.start, mark.end):
+            yield mark._replace(start=start, end=gap.start())
+            start = gap.end()
+    yield mark._replace(start=start)

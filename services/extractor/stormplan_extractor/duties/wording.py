@@ -1,0 +1,82 @@
+"""What one tagged frame says, in its clause's own words."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import cast
+
+from stormplan.model.duty import Modality
+from stormplan.model.language import Language, lexicon
+from stormplan_extractor.duties.times import Kind, stated
+from stormplan_extractor.tagging.scheme import Frame, Mark
+
+_EDGES = " \t,;:，；：、。"
+_PAIRS = ("()", "（）", "“”", "《》", "[]")
+
+
+@cache
+def pattern(language: Language, name: str) -> re.Pattern[str]:
+    return re.compile(lexicon(language, "duties")[name], re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    text: str
+    frame: Frame
+    language: Language
+
+    def of(self, mark: Mark) -> str:
+        """Return the span's words, without stray punctuation and with its brackets closed."""
+        words = self.text[mark.start : mark.end].strip(_EDGES)
+        for left, right in _PAIRS:
+            if words.count(left) > words.count(right) and self.text[mark.end :].startswith(right):
+                words += right
+        return words
+
+    def all(self, role: str) -> list[str]:
+        found = (self.of(mark) for mark in self.frame.arguments if mark.label == role)
+        return list(dict.fromkeys(words for words in found if any(map(str.isalnum, words))))
+
+    def joined(self, role: str, joiner: str | None = None) -> str | None:
+        return (lexicon(self.language, "duties")["joiner"] if joiner is None else joiner).join(
+            self.all(role)
+        ) or None
+
+    @property
+    def object(self) -> str:
+        return self.joined("object", "" if self.language == "zh" else " ") or ""
+
+    @property
+    def modality(self) -> Modality:
+        """The tagger's choice, unless a modal word right before the verb says otherwise."""
+        label, start, _ = self.frame.predicate
+        before = self.text[max(0, start - 40) : start]
+        if pattern(self.language, "forbids").search(before):
+            return "must_not"
+        if label == "must" and pattern(self.language, "allows").search(before):
+            return "may"
+        return cast(Modality, label)
+
+    def time(self, kind: Kind) -> tuple[str, str] | None:
+        """Return the duration and wording of the interval or deadline.
+
+        It stands in a time span, or else in the verb's own clause outside any other argument.
+        """
+        for words in (*self.all("time"), self._own_words()):
+            if found := stated(kind, words, self.language):
+                return found
+        return None
+
+    def _own_words(self) -> str:
+        pauses = lexicon(self.language, "duties")["pauses"]
+        _, start, end = self.frame.predicate
+        start = max(self.text.rfind(pause, 0, start) for pause in pauses) + 1
+        for mark in self.frame.arguments:
+            if mark.start <= end + 1:
+                end = max(end, mark.end)
+        letters = list(self.text[start:end])
+        for label, first, last in self.frame.arguments:
+            if label != "time":
+                for at in range(max(first, start), min(last, end)):
+                    letters[at - start] = " "
+        return "".join(letters)

@@ -1,0 +1,77 @@
+"""The extractor's calls and subjects."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from stormplan.convert import to_proto
+from stormplan.errors import BadInput
+from stormplan.service import Call, Context, Delivery, Outgoing, Service, consumes, rpc
+from stormplan.v1 import extractor_pb2 as pb
+from stormplan.v1 import flow_pb2, reading_pb2, triple_pb2
+from stormplan_extractor.structure import outline
+
+if TYPE_CHECKING:
+    from stormplan_extractor.engine import Engine
+
+
+class ExtractorService(Service):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._engine: Engine | None = None
+        self._loading = Lock()
+
+    @property
+    def engine(self) -> "Engine":
+        """The model, loaded on first use."""
+        with self._loading:
+            if self._engine is None:
+                from stormplan_extractor.engine import CACHE, SHIPPED, Engine
+
+                self._engine = Engine(
+                    Path(self.context.setting("model") or SHIPPED),
+                    self.context.setting("device") or "cpu",
+                    self._count("extractor_threads", 0),
+                    self._count("extractor_cache", CACHE),
+                )
+            return self._engine
+
+    def warm(self) -> None:
+        self.engine.triples(["The port is closed."])
+
+    def close(self) -> None:
+        if self._engine:
+            self._engine.close()
+
+    @rpc("viewer")
+    def read(self, request: pb.ReadRequest, call: Call) -> reading_pb2.Reading:
+        reading = outline(request.data, request.name)
+        if not request.outline_only:
+            reading = self.engine.duties(reading, call.check)
+        return to_proto(reading_pb2.Reading, reading)
+
+    @rpc("viewer")
+    def triples(self, request: pb.TriplesRequest, call: Call) -> pb.TriplesResponse:
+        found = self.engine.triples(list(request.texts), check=call.check)
+        return pb.TriplesResponse(triples=[to_proto(triple_pb2.Triple, one) for one in found])
+
+    @rpc("viewer")
+    def embed(self, request: pb.EmbedRequest, call: Call) -> pb.EmbedResponse:
+        rows = self.engine.embed(list(request.texts), check=call.check)
+        return pb.EmbedResponse(dimensions=rows.shape[1], vectors=rows.astype("<f4").tobytes())
+
+    @consumes("documents", flow_pb2.ReadJob)
+    def on_documents(self, batch: Sequence[Delivery[flow_pb2.ReadJob]]) -> Iterator[Outgoing]:
+        for delivery in batch:
+            job = delivery.message
+            reading = to_proto(reading_pb2.Reading, self.engine.duties(outline(job.data, job.name)))
+            yield delivery.derive(
+                "triples", flow_pb2.ReadResult(ticket=job.ticket, reading=reading)
+            )
+
+    def _count(self, name: str, default: int) -> int:
+        value = self.context.setting(name) or str(default)
+        if not value.isdecimal():
+            raise BadInput(f"STORMPLAN_{name.upper()} is a whole number, not {value!r}")
+        return int(value)

@@ -1,0 +1,88 @@
+"""Train the tagger from the public corpora and our labelled paragraphs."""
+
+import hashlib
+import random
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from safetensors.torch import load_file, save_file
+
+from stormplan.errors import BadInput
+from stormplan_extractor.tagging.runtime import read_manifest
+from stormplan_extractor.tagging.tagger import Tagger
+from stormplan_extractor.training import corpora, finishing, store
+from stormplan_extractor.training.fit import Row, fit, rows
+from stormplan_extractor.training.scores import duty_f1
+from stormplan_extractor.training.variation import chained, varied
+
+CHECKPOINT = "checkpoint.safetensors"
+"""The weights before rounding, written after each epoch; it is not shipped."""
+
+LICENCES = {
+    store.BASE: "Apache-2.0",
+    "PropBank and UD English EWT": "CC BY-SA 4.0",
+    "UD Chinese GSDSimp, CFL and HK": "CC BY-SA 4.0",
+    "UD Chinese PUD": "CC BY-SA 3.0",
+    "stormplan's model-labelled paragraphs": "Apache-2.0",
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    epochs: int
+    rate: float
+    layers: int
+
+
+def rebuild(
+    data: Path, out: Path, start: Path | None, recipe: Recipe, say: Callable[[str], object]
+) -> None:
+    """Write a model to `out`, from the model in `start` or else from the pretrained encoder."""
+    if not (data / "extraction" / "train").is_dir():
+        raise BadInput(f"{data}: has no extraction/train; docs/model-card.md lists the data")
+    general, labelled = corpora.general(data), corpora.labelled(data)
+    held = [example for example in labelled if corpora.held_back(example)]
+    labelled = [example for example in labelled if not corpora.held_back(example)]
+    examples = general + labelled
+    if start:
+        tokenizer, network = store.load(start)
+        if (start / CHECKPOINT).exists():
+            network.load_state_dict(load_file(start / CHECKPOINT))
+    else:
+        texts = [example.text for example in examples] + corpora.plain_texts(data)
+        tokenizer, network = store.pretrained(examples, texts, recipe.layers)
+
+    def epoch_rows(chance: random.Random) -> list[Row]:
+        roles = chance.sample(general, len(general))
+        roles[: len(roles) // 8] = chained(roles[: len(roles) // 8], 4, chance)
+        duties = labelled + varied(labelled, chance)
+        chance.shuffle(duties)
+        duties[: len(duties) // 3] = chained(duties[: len(duties) // 3], 10, chance)
+        return rows(tokenizer, roles + duties)
+
+    earlier = read_manifest(start).get("runs", []) if start else []
+    manifest: dict[str, Any] = {
+        "base": store.BASE,
+        "licences": LICENCES,
+        "data": {"general": _digest(general), "labelled": _digest(labelled)},
+        "command": "stormplan train extractor --data DIR --out MODEL",
+        "runs": [*earlier, asdict(recipe)],
+    }
+    samples = [example.text for example in examples[:: len(examples) // 400 + 1]]
+    for epoch, loss in enumerate(fit(network, epoch_rows, recipe.epochs, recipe.rate), 1):
+        store.save(out, tokenizer, network, samples, {}, manifest)
+        save_file(network.state_dict(), out / CHECKPOINT)
+        score = duty_f1(Tagger(tokenizer, network), held)
+        say(f"epoch {epoch}: loss {loss:.3f}, exact F1 of held-back duties {score:.3f}")
+    tagger = Tagger(tokenizer, network)
+    texts = finishing.phrases(examples)
+    tables = finishing.embedding(tagger, texts, finishing.teacher_vectors(texts))
+    store.save(
+        out, tokenizer, network, samples, tables | finishing.calibration(tagger, held), manifest
+    )
+
+
+def _digest(examples: list[corpora.Example]) -> str:
+    return hashlib.sha256(repr(examples).encode()).hexdigest()
