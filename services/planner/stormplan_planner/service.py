@@ -11,6 +11,7 @@ from stormplan.model.task import Task
 from stormplan.service import Call, Context, Delivery, Outgoing, Service, consumes, rpc
 from stormplan.v1 import plan_pb2
 from stormplan.v1 import planner_pb2 as pb
+from stormplan_planner.bulk import in_bulk
 from stormplan_planner.output.formats import render
 from stormplan_planner.planning import make_plan
 from stormplan_planner.solving.downward import Downward
@@ -68,6 +69,7 @@ class PlannerService(Service):
             )
             yield delivery.derive("plans", solved)
 
+    @in_bulk()
     def _schedule(
         self, request: pb.ScheduleRequest | pb.CompiledTask, check: Callable[[], None]
     ) -> plan_pb2.Plan:
@@ -81,6 +83,7 @@ class PlannerService(Service):
         return to_proto(plan_pb2.Plan, plan)
 
 
+@in_bulk()
 def _task(request: pb.SolveRequest | pb.ValidatePlanRequest) -> PlanningTask:
     domain, problem = request.domain, request.problem
     return read_task(

@@ -7,6 +7,9 @@ from typing import NamedTuple
 Teams = Mapping[str, int]
 """How many jobs each agency or resource can carry at once; one not named has no limit."""
 
+MOVE = 900
+"""Telling someone of a new time counts as much as being this late."""
+
 
 @dataclass(slots=True, kw_only=True)
 class Job:
@@ -28,8 +31,9 @@ class Job:
 class Cost(NamedTuple):
     """What a timetable is judged by, the weightiest first."""
 
-    lateness: int
-    moved: int
+    missed: int
+    upset: int
+    """Lateness, and `MOVE` for each job that is moved."""
     movement: int
     waiting: int
 
@@ -51,9 +55,10 @@ def deadlines(jobs: Sequence[Job], starts: Sequence[int]) -> list[int | None]:
 def cost(jobs: Sequence[Job], starts: Sequence[int]) -> Cost:
     rows = list(zip(jobs, starts, deadlines(jobs, starts), strict=True))
     moves = [abs(start - job.was) for job, start, _ in rows if job.was is not None]
+    late = [max(0, start + job.duration - due) for job, start, due in rows if due is not None]
     return Cost(
-        sum(max(0, start + job.duration - due) for job, start, due in rows if due is not None),
-        sum(map(bool, moves)),
+        sum(map(bool, late)),
+        sum(late) + MOVE * sum(map(bool, moves)),
         sum(moves),
         sum(start for job, start, _ in rows if job.was is None),
     )

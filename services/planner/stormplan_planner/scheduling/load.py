@@ -10,14 +10,21 @@ class Load:
     def __init__(self, teams: Teams) -> None:
         self._profiles = {name: Profile(count) for name, count in teams.items()}
 
+    def first_free(self, job: Job, start: int) -> int:
+        """Return the first time from `start` at which all the teams that `job` needs are free."""
+        profiles = [self._profiles[name] for name in job.holds if job.duration]
+        while (
+            profiles and (free := max(p.first_gap(start, job.duration) for p in profiles)) > start
+        ):
+            start = free
+        return start
+
     def book(self, job: Job, start: int) -> int:
-        """Give `job` its teams at the first time from `start` when all are free, and return it."""
+        """Give `job` its teams as soon as they are free from `start`, and return that time."""
         if job.holds and job.duration:
-            profiles = [self._profiles[name] for name in job.holds]
-            while (free := max(p.first_gap(start, job.duration) for p in profiles)) > start:
-                start = free
-            for profile in profiles:
-                profile.add(start, start + job.duration)
+            start = self.first_free(job, start)
+            for name in job.holds:
+                self._profiles[name].add(start, start + job.duration)
         return start
 
 

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 from ortools.sat.python import cp_model
 
-from stormplan_planner.scheduling.jobs import Job, Teams, deadlines, followers
+from stormplan_planner.scheduling.jobs import MOVE, Job, Teams, deadlines, followers
 
 MAX_FREE = 60
 """Of a larger plan only this many jobs may move: those around the worst of the draft."""
 EFFORT = 0.03
 """In CP-SAT's deterministic seconds, so that the same task gets the same timetable."""
 MAX_SECONDS = 5.0
+MAX_WEIGHT = 10**6
 
 
 def optimise(
@@ -22,9 +23,9 @@ def optimise(
     dues = deadlines(jobs, draft)
     free = _neighbourhood(jobs, dues, draft, ideal)
     times = [t for n, job in enumerate(jobs) for t in (job.duration, job.release, draft[n])]
-    unit = math.gcd(*times, *(due or 0 for due in dues), *(job.was or 0 for job in jobs)) or 1
+    unit = math.gcd(MOVE, *times, *(due or 0 for due in dues), *(job.was or 0 for job in jobs))
     ends = (start + job.duration for job, start in zip(jobs, draft, strict=True))
-    horizon = (max(ends) + sum(jobs[n].duration for n in free)) // unit
+    horizon = (max(0, *ends) + sum(jobs[n].duration for n in free)) // unit + 1
 
     model = cp_model.CpModel()
     variables = {n: model.new_int_var(jobs[n].release // unit, horizon, "") for n in free}
@@ -48,27 +49,37 @@ def optimise(
     for name, intervals in sorted(holders.items()):
         model.add_cumulative(intervals, [1] * len(intervals), teams[name])
 
-    span = horizon - min(0, *(job.release // unit for job in jobs)) + 1
-    weight = min(span * len(free), 10**5)
-    terms: list[cp_model.LinearExprT] = []
+    missed: list[cp_model.IntVar] = []
+    upset: list[cp_model.LinearExprT] = []
+    rest: list[cp_model.IntVar] = []
+
+    def excess(amounts: list[cp_model.LinearExprT], hint: int) -> tuple[cp_model.IntVar, ...]:
+        """Return how far the largest of `amounts` is above zero, and whether it is."""
+        size, some = model.new_int_var(0, abs(hint) + 2 * horizon, ""), model.new_bool_var("")
+        for amount in amounts:
+            model.add(size >= amount)
+        model.add(size == 0).only_enforce_if(~some)
+        model.add_hint(size, max(0, hint))
+        model.add_hint(some, hint > 0)
+        return size, some
+
     for n, variable in variables.items():
         model.add_hint(variable, draft[n] // unit)
         if (due := dues[n]) is not None:
-            late = model.new_int_var(0, max(0, horizon + (jobs[n].duration - due) // unit), "")
-            model.add(late >= end(n) - due // unit)
-            model.add_hint(late, max(0, draft[n] + jobs[n].duration - due) // unit)
-            terms.append(late * weight * (len(free) + 1))
+            late, misses = excess(
+                [end(n) - due // unit], (draft[n] + jobs[n].duration - due) // unit
+            )
+            missed.append(misses)
+            upset.append(late)
         if (was := jobs[n].was) is None:
-            terms.append(variable)
-            continue
-        moved, distance = model.new_bool_var(""), model.new_int_var(0, span + abs(was) // unit, "")
-        model.add(distance >= variable - was // unit)
-        model.add(distance >= was // unit - variable)
-        model.add(distance == 0).only_enforce_if(~moved)
-        model.add_hint(moved, draft[n] != was)
-        model.add_hint(distance, abs(draft[n] - was) // unit)
-        terms += [moved * weight, distance]
-    model.minimize(sum(terms))
+            rest.append(variable)
+        else:
+            shift = variable - was // unit
+            distance, moved = excess([shift, -shift], abs(draft[n] - was) // unit)
+            upset.append(moved * (MOVE // unit))
+            rest.append(distance)
+    weight = min(horizon * len(free), MAX_WEIGHT)
+    model.minimize((sum(missed) * weight + sum(upset)) * weight + sum(rest))
 
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1

@@ -1,15 +1,20 @@
 """Start times, latest safe starts and the critical path."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence, Set
 from heapq import heapify, heappop, heappush
 
 from stormplan_planner.scheduling.jobs import Job, Teams, cost, deadlines, followers, ready
 from stormplan_planner.scheduling.load import Load
 
+Urgency = Sequence[tuple[float, int]]
+
+PRESSING, STAYING, MOVING = range(3)
+REPAIRS = 3
+
 
 def timetable(jobs: Sequence[Job], teams: Teams) -> list[int]:
-    """Return each job's start: as little late, then as little moved, then as early as can be.
+    """Return each job's start: with the fewest deadlines missed, little moved, and early.
 
     Where teams are not short, one pass over the links gives the answer. Otherwise list
     scheduling gives a draft, and CP-SAT improves on it.
@@ -27,11 +32,15 @@ def timetable(jobs: Sequence[Job], teams: Teams) -> list[int]:
     if all(load.book(job, start) == start for job, start in zip(jobs, ideal, strict=True)):
         return ideal
 
-    urgency = [math.inf if last is None else last for last in latest]
-    drafts = [_draft(jobs, teams, wishes, lambda n: (urgency[n], ideal[n]))]
+    urgency = [
+        (math.inf if last is None else last, start)
+        for last, start in zip(latest, ideal, strict=True)
+    ]
+    in_turn = [(float(start), n) for n, start in enumerate(ideal)]
+    everyone = set(range(len(jobs)))
+    drafts = [_draft(jobs, teams, wishes, order, everyone) for order in (urgency, in_turn)]
     if any(job.was is not None for job in jobs):
-        settled = [job.was == start for job, start in zip(jobs, ideal, strict=True)]
-        drafts.append(_draft(jobs, teams, wishes, lambda n: (not settled[n], ideal[n])))
+        drafts += _repairs(jobs, teams, wishes, urgency)
     draft = min(drafts, key=lambda starts: cost(jobs, starts))
     # OR-Tools takes half a second to import, which most plans can do without.
     from stormplan_planner.scheduling.optimising import optimise
@@ -43,7 +52,7 @@ def latest_starts(jobs: Sequence[Job], teams: Teams, starts: Sequence[int]) -> l
     """Return the last start of each job that keeps every deadline after it, with these teams."""
     order = sorted(range(len(jobs)), key=lambda n: starts[n] + jobs[n].duration)
     latest = _latest(jobs, deadlines(jobs, starts), order, Load(teams))
-    if cost(jobs, starts).lateness:
+    if cost(jobs, starts).missed:
         return latest
     # Packing backwards is greedy, but a timetable that keeps every deadline is itself safe.
     safe = all(last is None or last >= start for last, start in zip(latest, starts, strict=True))
@@ -74,25 +83,51 @@ def critical_path(jobs: Sequence[Job], starts: Sequence[int], ends: Sequence[int
     return path[::-1]
 
 
+def _repairs(
+    jobs: Sequence[Job], teams: Teams, wishes: Sequence[int], urgency: Urgency
+) -> Iterator[list[int]]:
+    """Yield drafts that keep jobs in place, giving way to ever more of those that come out late."""
+    pressing: set[int] = set()
+    for _ in range(REPAIRS):
+        starts = _draft(jobs, teams, wishes, urgency, pressing)
+        yield starts
+        late = [
+            n
+            for n, due in enumerate(deadlines(jobs, starts))
+            if due is not None and starts[n] + jobs[n].duration > due and n not in pressing
+        ]
+        if not late:
+            return
+        for number in late:
+            if number not in pressing:
+                pressing.add(number)
+                late += jobs[number].after
+
+
 def _draft(
-    jobs: Sequence[Job],
-    teams: Teams,
-    wishes: Sequence[int],
-    priority: Callable[[int], tuple[float, float]],
+    jobs: Sequence[Job], teams: Teams, wishes: Sequence[int], urgency: Urgency, pressing: Set[int]
 ) -> list[int]:
-    """Place the jobs one at a time, each as soon after its wish as its links and teams allow."""
+    """Place the `pressing` jobs, then those that can stay where they were, then the rest."""
     load, starts, later = Load(teams), [0] * len(jobs), followers(jobs)
     lacking = [len(job.after) for job in jobs]
-    free = [(priority(n), n) for n, count in enumerate(lacking) if not count]
+
+    def entry(n: int) -> tuple[int, tuple[float, int], int]:
+        return PRESSING if n in pressing else STAYING, urgency[n], n
+
+    free = [entry(n) for n, count in enumerate(lacking) if not count]
     heapify(free)
     while free:
-        _, number = heappop(free)
+        turn, _, number = heappop(free)
         job = jobs[number]
-        starts[number] = load.book(job, max(wishes[number], ready(jobs, job, starts)))
+        start = load.first_free(job, max(wishes[number], ready(jobs, job, starts)))
+        if turn == STAYING and start != job.was:
+            heappush(free, (MOVING, urgency[number], number))
+            continue
+        starts[number] = load.book(job, start)
         for other in later[number]:
             lacking[other] -= 1
             if not lacking[other]:
-                heappush(free, (priority(other), other))
+                heappush(free, entry(other))
     return starts
 
 

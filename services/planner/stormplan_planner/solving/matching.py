@@ -29,9 +29,12 @@ class Facts:
     def index(self, name: str, keys: tuple[int, ...], values: tuple[int, ...]) -> Index:
         if (name, keys, values) not in self._indexes:
             table = self.tables[name]
-            index = defaultdict(list)
-            for key, value in zip(map(_pick(keys), table), map(_pick(values), table), strict=True):
-                index[key].append(value)
+            left, right = list(map(_pick(keys), table)), list(map(_pick(values), table))
+            index: Index = dict(zip(left, zip(right), strict=True))
+            if len(index) < len(table):
+                index = groups = defaultdict[Row, list[Row]](list)
+                for key, value in zip(left, right, strict=True):
+                    groups[key].append(value)
             self._indexes[name, keys, values] = index
         return self._indexes[name, keys, values]
 

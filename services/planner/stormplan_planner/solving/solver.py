@@ -7,6 +7,7 @@ from dataclasses import replace
 from stormplan.errors import StormplanError
 from stormplan.model.pddl import Atom, PlanningTask, show
 from stormplan.model.plan import Solution
+from stormplan_planner.bulk import in_bulk
 from stormplan_planner.solving.chaining import close, goal_facts, is_monotone
 from stormplan_planner.solving.downward import Downward
 from stormplan_planner.solving.limits import Exhausted, Limits
@@ -40,6 +41,7 @@ def validated(task: PlanningTask, plan: Sequence[Atom], engine: str) -> Solution
     return Solution(status="solved", actions=actions, cost=verdict.cost, engine=engine)
 
 
+@in_bulk()
 def _by_chaining(space: StateSpace, limits: Limits) -> Solution | None:
     engine = "forward chaining"
     if is_monotone(space) and (goals := goal_facts(space)) is not None:

@@ -71,8 +71,7 @@ class Vocabulary:
                 for member in members:
                     self.parents.setdefault(member, set()).add(union)
                 return union
-            case _:
-                self.source.stop(node, "expected a type after the dash")
+        raise self.source.fault(node, "expected a type after the dash")
 
     def variables(self, node: Node, items: Sequence[Any]) -> Variables:
         typed = self.typed_list(node, items)
@@ -175,10 +174,7 @@ class Vocabulary:
                 return negation(only)
             case "imply", [premise, conclusion]:
                 return joined(Or, [negation(premise), conclusion])
-            case _:
-                self.source.stop(
-                    node, f"{head} takes {'one condition' if head == 'not' else 'two'}"
-                )
+        raise self.source.fault(node, f"{head} takes {'one condition' if head == 'not' else 'two'}")
 
     def ancestry(self) -> dict[str, frozenset[str]]:
         """Return each type with everything that it is."""

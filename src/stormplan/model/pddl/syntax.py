@@ -104,9 +104,12 @@ class Source:
         if len(self.faults) >= MAX_FAULTS:
             self.finish()
 
-    def stop(self, node: Node, message: str, *, word: str = "") -> NoReturn:
+    def fault(self, node: Node, message: str, *, word: str = "") -> Invalid:
         self.note(node, message, word=word)
-        raise Invalid(self.faults)
+        return Invalid(self.faults)
+
+    def stop(self, node: Node, message: str, *, word: str = "") -> NoReturn:
+        raise self.fault(node, message, word=word)
 
     def finish(self) -> None:
         if any(fault.fatal for fault in self.faults):
@@ -127,8 +130,7 @@ class Source:
                 self.stop(whole, f"this is a {found}, not a {kind}; give the domain first")
             case [["define", *_], extra, *_]:
                 self.stop(extra, "text after the end of the definition; is a ) too many above?")
-            case _:
-                self.stop(lists[0] if lists else (), f"expected (define ({kind} NAME) ...)")
+        raise self.fault(lists[0] if lists else (), f"expected (define ({kind} NAME) ...)")
 
 
 def did_you_mean(word: str, known: Collection[str]) -> str:
