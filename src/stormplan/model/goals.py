@@ -1,7 +1,7 @@
 """Cases, their events, and what the recognizer makes of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -43,6 +43,14 @@ class StoredModel:
 
 
 @dataclass(frozen=True, slots=True)
+class GoalFile:
+    """A model's or a net's file, and its name for messages."""
+
+    data: bytes
+    name: str = "the file"
+
+
+@dataclass(frozen=True, slots=True)
 class EventLog:
     """A log's file, and its columns or attributes if they are not the usual ones."""
 
@@ -65,7 +73,7 @@ class GoalSettings:
     lam: float = 1.1
     delta: float = 1.0
     theta: float = 0.8
-    """The published weight's parameters and threshold, which only `paper` uses."""
+    """The published weight's parameters, which only `paper` uses, and the selection's threshold."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,6 +93,8 @@ class GoalModel:
     method: Method
     goals: tuple[GoalNet, ...]
     warnings: tuple[str, ...] = ()
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """Words for activities that are ids."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -95,6 +105,9 @@ class GoalAnswer:
     """The selected goals, likeliest first."""
     fits: bool = True
     """False if the steps are unlike every goal's; `goals` are then only the nearest."""
+    costs: Mapping[str, int] = field(default_factory=dict)
+    weights: Mapping[str, int] = field(default_factory=dict)
+    """By goal: the cost of an optimal alignment and, in paper mode, its weight."""
     matched: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()
     unexpected: tuple[str, ...] = ()
@@ -111,6 +124,8 @@ class GoalAnswer:
     awaited: tuple[int, ...] = ()
     lost: tuple[int, ...] = ()
     """Sequence numbers that have not arrived: those still awaited, and those that timed out."""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """Words for steps that are ids; left out of the answers to streamed events."""
     version: str = ""
     incident: str = ""
     actor: str = ""

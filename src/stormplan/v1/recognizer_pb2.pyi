@@ -100,18 +100,27 @@ class GoalNet(_message.Message):
     def __init__(self, goal: _Optional[str] = ..., traces: _Optional[int] = ..., places: _Optional[int] = ..., transitions: _Optional[int] = ..., states: _Optional[int] = ...) -> None: ...
 
 class GoalModel(_message.Message):
-    __slots__ = ("data", "version", "method", "goals", "warnings")
+    __slots__ = ("data", "version", "method", "goals", "warnings", "titles")
+    class TitlesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     DATA_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
     GOALS_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    TITLES_FIELD_NUMBER: _ClassVar[int]
     data: bytes
     version: str
     method: str
     goals: _containers.RepeatedCompositeFieldContainer[GoalNet]
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, data: _Optional[bytes] = ..., version: _Optional[str] = ..., method: _Optional[str] = ..., goals: _Optional[_Iterable[_Union[GoalNet, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+    titles: _containers.ScalarMap[str, str]
+    def __init__(self, data: _Optional[bytes] = ..., version: _Optional[str] = ..., method: _Optional[str] = ..., goals: _Optional[_Iterable[_Union[GoalNet, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ..., titles: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class InferRequest(_message.Message):
     __slots__ = ("model", "log", "declared")
@@ -142,7 +151,7 @@ class FollowCaseRequest(_message.Message):
     def __init__(self, model: _Optional[_Union[ModelRef, _Mapping]] = ..., event: _Optional[_Union[_event_pb2.CaseEvent, _Mapping]] = ...) -> None: ...
 
 class GoalAnswer(_message.Message):
-    __slots__ = ("case", "probabilities", "goals", "fits", "matched", "skipped", "unexpected", "next", "declared", "lagging", "missing", "sequence", "events", "awaited", "lost", "version", "incident", "actor")
+    __slots__ = ("case", "probabilities", "goals", "fits", "matched", "skipped", "unexpected", "next", "declared", "lagging", "missing", "sequence", "events", "awaited", "lost", "version", "incident", "actor", "costs", "weights", "titles")
     class ProbabilitiesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -150,6 +159,27 @@ class GoalAnswer(_message.Message):
         key: str
         value: float
         def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    class CostsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class WeightsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class TitlesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     CASE_FIELD_NUMBER: _ClassVar[int]
     PROBABILITIES_FIELD_NUMBER: _ClassVar[int]
     GOALS_FIELD_NUMBER: _ClassVar[int]
@@ -168,6 +198,9 @@ class GoalAnswer(_message.Message):
     VERSION_FIELD_NUMBER: _ClassVar[int]
     INCIDENT_FIELD_NUMBER: _ClassVar[int]
     ACTOR_FIELD_NUMBER: _ClassVar[int]
+    COSTS_FIELD_NUMBER: _ClassVar[int]
+    WEIGHTS_FIELD_NUMBER: _ClassVar[int]
+    TITLES_FIELD_NUMBER: _ClassVar[int]
     case: str
     probabilities: _containers.ScalarMap[str, float]
     goals: _containers.RepeatedScalarFieldContainer[str]
@@ -186,7 +219,10 @@ class GoalAnswer(_message.Message):
     version: str
     incident: str
     actor: str
-    def __init__(self, case: _Optional[str] = ..., probabilities: _Optional[_Mapping[str, float]] = ..., goals: _Optional[_Iterable[str]] = ..., fits: _Optional[bool] = ..., matched: _Optional[_Iterable[str]] = ..., skipped: _Optional[_Iterable[str]] = ..., unexpected: _Optional[_Iterable[str]] = ..., next: _Optional[_Iterable[str]] = ..., declared: _Optional[str] = ..., lagging: _Optional[bool] = ..., missing: _Optional[_Iterable[str]] = ..., sequence: _Optional[int] = ..., events: _Optional[int] = ..., awaited: _Optional[_Iterable[int]] = ..., lost: _Optional[_Iterable[int]] = ..., version: _Optional[str] = ..., incident: _Optional[str] = ..., actor: _Optional[str] = ...) -> None: ...
+    costs: _containers.ScalarMap[str, int]
+    weights: _containers.ScalarMap[str, int]
+    titles: _containers.ScalarMap[str, str]
+    def __init__(self, case: _Optional[str] = ..., probabilities: _Optional[_Mapping[str, float]] = ..., goals: _Optional[_Iterable[str]] = ..., fits: _Optional[bool] = ..., matched: _Optional[_Iterable[str]] = ..., skipped: _Optional[_Iterable[str]] = ..., unexpected: _Optional[_Iterable[str]] = ..., next: _Optional[_Iterable[str]] = ..., declared: _Optional[str] = ..., lagging: _Optional[bool] = ..., missing: _Optional[_Iterable[str]] = ..., sequence: _Optional[int] = ..., events: _Optional[int] = ..., awaited: _Optional[_Iterable[int]] = ..., lost: _Optional[_Iterable[int]] = ..., version: _Optional[str] = ..., incident: _Optional[str] = ..., actor: _Optional[str] = ..., costs: _Optional[_Mapping[str, int]] = ..., weights: _Optional[_Mapping[str, int]] = ..., titles: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class DriftNotice(_message.Message):
     __slots__ = ("kind", "feedback", "text", "model")

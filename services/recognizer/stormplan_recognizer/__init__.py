@@ -1,0 +1,1 @@
+"""Goal recognition: which goal a case is working towards, from its steps so far."""

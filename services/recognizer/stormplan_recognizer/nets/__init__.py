@@ -1,0 +1,1 @@
+"""Petri nets: their discovery, files, state spaces, alignments and repair."""

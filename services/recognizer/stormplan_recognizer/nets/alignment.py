@@ -1,0 +1,136 @@
+"""Optimal alignments of a growing trace with every goal's net at once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import accumulate
+
+import numpy as np
+
+from stormplan_recognizer.nets import kernels
+from stormplan_recognizer.nets.automaton import Automaton, Edge, cheapest, path
+from stormplan_recognizer.nets.kernels import Flags, Floats, Graph, Ints
+
+NO_TERMS = np.empty(0)
+Move = tuple[str, int | None, Sequence[int]]
+"""An event, the edge that it matches or None, and the model and silent moves before it."""
+
+
+@dataclass(slots=True)
+class Frontier:
+    """All that the next event's alignment needs. Its size does not depend on the trace."""
+
+    events: int
+    cost: Ints
+    heads: Ints
+    mass: Floats
+    seen: Flags
+
+
+class Aligner:
+    def __init__(self, goals: Sequence[Sequence[Automaton]]) -> None:
+        """Each goal is its net's independent parts. Goals share the parts that are equal."""
+        parts = {part: i for i, part in enumerate(dict.fromkeys(p for g in goals for p in g))}
+        self.starts = list(accumulate(map(len, parts), initial=0))
+        self.edges = [
+            Edge(start + source, label, start + target, weight)
+            for part, start in zip(parts, self.starts, strict=False)
+            for source, label, target, weight in part.edges
+        ]
+        self.activities = list(dict.fromkeys(e.label for e in self.edges if e.label is not None))
+        self.ids = {activity: index for index, activity in enumerate(self.activities)}
+        rows = [(s, -1 if a is None else self.ids[a], t) for s, a, t, _ in self.edges]
+        edges = np.array(rows, np.int32).reshape(-1, 3)
+        states = np.zeros((self.starts[-1] + 1, 3), np.int32)
+        states[:, kernels.FIRST_EDGE] = np.searchsorted(edges[:, 0], np.arange(len(states)))
+        states[:-1, kernels.PART] = np.repeat(np.arange(len(parts)), np.diff(self.starts))
+        states[:-1, kernels.TO_GO] = [steps for part in parts for steps in part.to_go]
+        by_label = np.argsort(edges[:, 1], kind="stable").astype(np.int32)
+        bounds = np.searchsorted(edges[by_label, 1], np.arange(len(self.ids) + 1))
+        members = np.zeros((len(parts), len(goals)), np.bool_)
+        for column, goal in enumerate(goals):
+            members[[parts[part] for part in goal], column] = True
+        weights = np.array([edge.weight for edge in self.edges], np.float64)
+        self.graph = Graph(states, edges, weights, by_label, bounds.astype(np.int32), members)
+        reached = cheapest(self.starts[:-1], self.edges)
+        self._cost = np.array([reached[s].cost for s in range(self.starts[-1])], np.int32)
+        heads = [(p.to_go[0], 0, 0, start) for p, start in zip(parts, self.starts, strict=False)]
+        self._heads = np.array(heads, np.int32).reshape(-1, 4)
+        self._start_of: list[int] = np.repeat(self.starts[:-1], np.diff(self.starts)).tolist()
+        self._reach = lru_cache(64)(lambda state: cheapest([state], self._edges_of(state)[1]))
+        self._edges_of = cache(self._part_edges)
+        self._between = lru_cache(1 << 14)(self._cheapest_path)
+
+    def start(self, *, weighed: bool = False) -> Frontier:
+        """Return the frontier of the empty trace; a `weighed` one also sums its log moves."""
+        mass = np.zeros(len(self._cost) + len(self._heads) + 1 if weighed else 0)
+        seen = np.zeros(len(self.ids), np.bool_)
+        return Frontier(0, self._cost.copy(), self._heads.copy(), mass, seen)
+
+    def encode(self, trace: Sequence[str]) -> Ints:
+        ids = self.ids
+        return np.array([ids.get(activity, -1) for activity in trace], np.int32)
+
+    def advance(
+        self, frontier: Frontier, ids: Ints, terms: Floats = NO_TERMS, lam: float = 1.0
+    ) -> Flags:
+        """Align further events; return whether each continued each goal's run without a fault."""
+        f = frontier
+        continued: Flags = kernels.advance(
+            self.graph, f.cost, f.heads, f.mass, f.seen, ids, terms, f.events, lam
+        )
+        f.events += len(ids)
+        return continued
+
+    def totals(self, frontier: Frontier) -> Floats:
+        """Return three rows by goal: optimal cost, log moves' terms, and closing log moves."""
+        rows: Floats = kernels.totals(
+            self.graph.members, frontier.heads, frontier.mass, frontier.events
+        )
+        return rows
+
+    def following(self, frontier: Frontier, goal: int, most: int) -> list[str]:
+        ids = kernels.enabled(self.graph, frontier.heads, goal, most)
+        return [self.activities[index] for index in ids.tolist()]
+
+    def moves(
+        self, trace: Sequence[str], midway: bool = False, open_ended: bool = False
+    ) -> Iterator[Move]:
+        """Yield an optimal alignment, but for its closing model moves, with a single goal.
+
+        A trace that begins `midway` may start in any state; an `open_ended` one may stop in any.
+        """
+        cost = np.zeros_like(self._cost) if midway else self._cost.copy()
+        rows = kernels.trace_back(self.graph, cost, self.encode(trace), open_ended).tolist()
+        for activity, (edge, stood) in zip(trace, rows, strict=True):
+            if edge < 0:
+                yield activity, None, ()
+                continue
+            source = self.edges[edge][0]
+            if stood < 0:
+                stood = source if midway else self._start_of[source]
+            yield activity, edge, () if stood == source else self._between(stood, source)
+
+    def explain(
+        self, trace: Sequence[str], midway: bool, open_ended: bool
+    ) -> tuple[list[str], list[str], list[str]]:
+        """Return the activities that `moves` matches, skips and does not expect."""
+        matched, skipped, unexpected = [], [], []
+        for activity, edge, leading in self.moves(trace, midway, open_ended):
+            (unexpected if edge is None else matched).append(activity)
+            for index in leading:
+                if (label := self.edges[index].label) is not None:
+                    skipped.append(label)
+        return matched, skipped, unexpected
+
+    def _cheapest_path(self, start: int, end: int) -> list[int]:
+        first, edges = self._edges_of(start)
+        return [first + index for index in path(self._reach(start), edges, end)]
+
+    def _part_edges(self, state: int) -> tuple[int, list[Edge]]:
+        if state != (start := self._start_of[state]):
+            return self._edges_of(start)
+        states = self.graph.states
+        end = self.starts[states[state, kernels.PART] + 1]
+        first, last = states[[start, end], kernels.FIRST_EDGE].tolist()
+        return first, self.edges[first:last]

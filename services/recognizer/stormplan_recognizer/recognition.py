@@ -1,0 +1,199 @@
+"""A model at work: it takes a case's events one at a time, and answers with its reasons."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from numpy.typing import NDArray
+
+from stormplan.errors import BadInput
+from stormplan.model.goals import GoalModel, GoalNet
+from stormplan_recognizer.learning import automata
+from stormplan_recognizer.metrics import Outcome
+from stormplan_recognizer.model import Model, dump, version
+from stormplan_recognizer.nets.alignment import NO_TERMS, Aligner, Frontier
+from stormplan_recognizer.nets.automaton import Automaton, Unusable
+from stormplan_recognizer.nets.kernels import Ints
+from stormplan_recognizer.nets.net import Example, Net
+from stormplan_recognizer.scoring import paper
+from stormplan_recognizer.scoring.belief import Belief, Filter
+from stormplan_recognizer.scoring.evidence import Evidence, Weigher
+
+MAX_NEXT = 5
+EXPLAINED = 1000
+"""How many of a whole trace's last events an answer lists."""
+
+Answer = dict[str, Any]
+"""The fields of a `GoalAnswer` that follow from a trace."""
+
+
+@dataclass(slots=True)
+class State:
+    """A case after some events. Only the one of `evidence` and `belief` that is used is set."""
+
+    frontier: Frontier
+    evidence: Evidence | None
+    belief: Belief | None
+
+    def arrays(self) -> list[NDArray[Any]]:
+        f, e = self.frontier, self.evidence
+        scores = [e.sums, e.place, e.seen] if e else self.belief or ()
+        return [f.mass, f.cost, f.heads, f.seen, *scores]
+
+
+def describe(model: Model, warnings: Sequence[str] = ()) -> GoalModel:
+    """Return the model's file with its summary."""
+    data, traces = dump(model), Counter(example.goal for example in model.history)
+    sizes = (sum(map(len, _expanded(net))) for net in model.nets.values())
+    goals = (
+        GoalNet(
+            goal=goal,
+            traces=traces[goal],
+            places=len(net.places),
+            transitions=len(net.transitions),
+            states=states,
+        )
+        for (goal, net), states in zip(model.nets.items(), sizes, strict=True)
+    )
+    return GoalModel(
+        data=data,
+        version=version(data),
+        method=model.settings.method,
+        goals=tuple(goals),
+        warnings=tuple(warnings),
+        titles=model.titles,
+    )
+
+
+def _expanded(net: Net) -> tuple[Automaton, ...]:
+    try:
+        return automata(net)
+    except Unusable as error:
+        raise BadInput(f"a net of the model {error}; learn it again") from None
+
+
+class Recognition:
+    def __init__(self, model: Model, version: str = "") -> None:
+        self.model, self.version, self.goals = model, version, model.goals
+        self._columns = {goal: index for index, goal in enumerate(self.goals)}
+        self._paper = model.settings.method == "paper"
+        self._weigher = None
+        if model.calibration and not self._paper:
+            self._weigher = Weigher(model.history, self.goals, model.calibration)
+        uses = Counter(title.casefold() for title in model.titles.values())
+        named = ((title.casefold(), step) for step, title in model.titles.items())
+        self._by_title = {title: step for title, step in named if uses[title] == 1}
+        self._alone = cache(lambda goal: Aligner([self.automata[goal]]))
+        self._unavoidable = cache(self._find_unavoidable)
+
+    @cached_property
+    def automata(self) -> list[tuple[Automaton, ...]]:
+        return [_expanded(net) for net in self.model.nets.values()]
+
+    @cached_property
+    def aligner(self) -> Aligner:
+        return Aligner(self.automata)
+
+    @cached_property
+    def _filter(self) -> Filter:
+        return Filter(self.aligner, self.model.history, self.goals)
+
+    def start(self) -> State:
+        frontier = self.aligner.start(weighed=self._paper)
+        if self._weigher:
+            return State(frontier, self._weigher.start(), None)
+        return State(frontier, None, None if self._paper else self._filter.start())
+
+    def advance(self, state: State, activities: Sequence[str]) -> State:
+        """Take further events, at a cost for each that does not depend on how many came before."""
+        settings, aligner, frontier = self.model.settings, self.aligner, state.frontier
+        ids, terms = aligner.encode(activities), NO_TERMS
+        if self._paper:
+            terms = paper.terms(frontier.events, len(ids), settings.delta)
+        continued = aligner.advance(frontier, ids, terms, settings.lam)
+        if self._weigher and state.evidence:
+            self._weigher.advance(state.evidence, activities)
+        elif state.belief is not None:
+            self._filter.advance(state.belief, ids, continued)
+        return state
+
+    def score(self, state: State) -> tuple[list[float], list[int], list[int]]:
+        """Return by goal: the probability, the optimal cost and, in paper mode, the weight."""
+        totals = self.aligner.totals(state.frontier).tolist()
+        costs = list(map(int, totals[0]))
+        if self._weigher and state.evidence:
+            return self._weigher.probabilities(state.evidence, state.frontier.events), costs, []
+        if state.belief is not None:
+            return state.belief.shares.tolist(), costs, []
+        pairs = zip(totals[1], totals[2], strict=True)
+        weights = [paper.weight(unmatched, m, self.model.settings) for unmatched, m in pairs]
+        return paper.probabilities(weights), costs, weights
+
+    def answer(self, state: State, recent: Sequence[str], declared: str = "") -> Answer:
+        """Answer for a case, and explain its `recent` events: the last ones, or all."""
+        probabilities, costs, weights = self.score(state)
+        selected, events = self._select(probabilities), state.frontier.events
+        alone, midway = self._alone(selected[0]), len(recent) < events
+        matched, skipped, unexpected = alone.explain(recent, midway, midway or not self._paper)
+        if self._weigher and state.evidence:
+            fits = self._weigher.fits(state.evidence, events)
+        else:
+            fits = len(unexpected) <= len(matched)
+        goals = self.goals
+        answer: Answer = {
+            "probabilities": dict(zip(goals, probabilities, strict=True)),
+            "goals": [goals[goal] for goal in selected],
+            "fits": fits,
+            "costs": dict(zip(goals, costs, strict=True)),
+            "weights": dict(zip(goals, weights, strict=False)),
+            "matched": matched,
+            "skipped": skipped,
+            "unexpected": unexpected,
+            "next": self.aligner.following(state.frontier, selected[0], MAX_NEXT),
+            "declared": declared,
+            "version": self.version,
+        }
+        if (due := self._columns.get(declared)) is not None:
+            steps = self._unavoidable(due)
+            names = self.aligner.activities
+            missing = [names[step] for step in steps[~state.frontier.seen[steps]].tolist()]
+            behind = self.model.origin == "plan" and max(selected) < due
+            answer |= {"missing": missing, "lagging": behind and bool(missing)}
+        return answer
+
+    def recognize(self, trace: Sequence[str], declared: str = "") -> Answer:
+        """Answer for a whole trace, in which a step may go by its id or by its words."""
+        titles = self.model.titles
+        trace = [self._by_title.get(step.casefold(), step) for step in trace] if titles else trace
+        answer = self.answer(self.advance(self.start(), trace), trace[-EXPLAINED:], declared)
+        return {**answer, "titles": titles}
+
+    def judge(self, example: Example, observed: int = 0) -> Outcome:
+        """Return how the model does on a trace whose goal is known."""
+        if weigher := self._weigher:
+            evidence = weigher.advance(weigher.start(), example.trace)
+            probabilities = weigher.probabilities(evidence, len(example.trace))
+        else:
+            probabilities, *_ = self.score(self.advance(self.start(), example.trace))
+        truth = self._columns.get(example.goal, -1)
+        return Outcome(observed, truth, self._select(probabilities), probabilities)
+
+    def pack(self, state: State) -> bytes:
+        return b"".join([state.frontier.events.to_bytes(8, "little"), *map(bytes, state.arrays())])
+
+    def unpack(self, data: bytes) -> State:
+        state, at = self.start(), 8
+        state.frontier.events = int.from_bytes(data[:at], "little")
+        for array in state.arrays():
+            if size := array.nbytes:
+                array.data.cast("B")[:] = data[at : at + size]
+                at += size
+        return state
+
+    def _select(self, probabilities: Sequence[float]) -> list[int]:
+        return paper.select(probabilities, self.model.settings.theta)
+
+    def _find_unavoidable(self, goal: int) -> Ints:
+        return self.aligner.encode([a for part in self.automata[goal] for a in part.unavoidable()])

@@ -1,0 +1,1 @@
+"""From events and alignments to probabilities."""

@@ -1,0 +1,292 @@
+"""The recognizer's calls and flows. Numba and pm4py load with the first that needs them."""
+
+import logging
+import math
+import random
+import time
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from importlib.util import find_spec
+from threading import Lock
+from typing import TYPE_CHECKING, Any, get_args
+from uuid import uuid4
+
+from stormplan.convert import from_proto, to_proto
+from stormplan.errors import BadInput, NotFound
+from stormplan.model import goals
+from stormplan.model.goals import CaseEvent, DriftNotice, EventLog, GoalSettings
+from stormplan.model.review import Review
+from stormplan.service import Call, Context, Delivery, Outgoing, Service, background, consumes, rpc
+from stormplan.v1 import event_pb2, planner_pb2
+from stormplan.v1 import recognizer_pb2 as pb
+from stormplan_recognizer.streaming.store import MemoryStore, RedisStore
+from stormplan_recognizer.streaming.tracker import TIMEOUT, Answers, Tracker
+
+if TYPE_CHECKING:
+    from stormplan_recognizer.deployed import Deployed
+    from stormplan_recognizer.model import Model
+    from stormplan_recognizer.recognition import Recognition
+
+logger = logging.getLogger(__name__)
+if find_spec("numba") is None:
+    # Said now, so that an install without the extra passes over plans instead of failing them.
+    raise ModuleNotFoundError(name="numba")
+
+
+class RecognizerService(Service):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._timeout = _seconds(context.setting("event_timeout"))
+        self._tracking = Lock()
+        self._plans: OrderedDict[int, None] = OrderedDict()
+
+    @cached_property
+    def _deployed(self) -> "Deployed":
+        from stormplan_recognizer.deployed import Deployed
+
+        return Deployed(self.context.client)
+
+    @cached_property
+    def _tracker(self) -> Tracker:
+        redis, client = self.context.redis, self.context.client
+        return Tracker(
+            RedisStore(redis) if redis else MemoryStore(),
+            lambda names: self._deployed.get(names),
+            lambda cases: client.desk.case_events(cases),
+            self._timeout,
+        )
+
+    @rpc("viewer")
+    def learn(self, request: pb.LearnRequest, call: Call) -> pb.GoalModel:
+        from stormplan_recognizer.learning import learn
+        from stormplan_recognizer.logs import read_examples
+        from stormplan_recognizer.nets.pnml import read_pnml
+
+        settings = _settings(request.settings)
+        nets = {goal: read_pnml(file.data, file.name) for goal, file in request.nets.items()}
+        if not (nets or request.HasField("log")):
+            raise BadInput("there is nothing to learn from; give a log, or a net for each goal")
+        history = read_examples(_log(request.log)) if request.HasField("log") else []
+        return _described(*learn(history, settings, nets))
+
+    @rpc("viewer")
+    def learn_levels(self, request: pb.LearnLevelsRequest, call: Call) -> pb.GoalModel:
+        from stormplan_recognizer.levels import level_models
+
+        review, compile_task = (
+            from_proto(Review, request.review),
+            self.context.client.compiler.compile,
+        )
+        models = level_models(review, request.hazard or None, compile_task)
+        named = {actor.casefold(): model for actor, model in models.items()}
+        if (model := named.get(request.actor.strip().casefold())) is None:
+            raise NotFound(f'"{request.actor}" has no duty; the actors are {", ".join(models)}')
+        return _described(model)
+
+    @rpc("viewer")
+    def infer(self, request: pb.InferRequest, call: Call) -> Iterator[pb.GoalAnswer]:
+        from stormplan_recognizer.logs import read_log
+
+        recognition = self._open(request.model, request.declared)
+        for case in read_log(_log(request.log)):
+            call.check()
+            yield _whole(recognition, case.trace, request.declared, case.name)
+
+    @rpc("viewer")
+    def recognize(self, request: pb.RecognizeRequest, call: Call) -> pb.GoalAnswer:
+        recognition = self._open(request.model, request.declared)
+        return _whole(recognition, request.activities[:], request.declared)
+
+    @rpc("viewer")
+    def follow(
+        self, requests: Iterator[pb.FollowCaseRequest], call: Call
+    ) -> Iterator[pb.GoalAnswer]:
+        from stormplan_recognizer.streaming.session import Session
+
+        session, model = Session(self._timeout), None
+        for request in requests:
+            if model is None or request.HasField("model"):
+                model = request.model
+                session.recognition = self._open(model)
+            elif not model.data:
+                session.recognition = self._open(model)
+            if request.HasField("event"):
+                for answer in session.take(from_proto(CaseEvent, request.event), time.time()):
+                    yield _answer(answer)
+        yield from map(_answer, session.timed_out(math.inf))
+
+    @rpc("viewer")
+    def evaluate(self, request: pb.EvaluateGoalsRequest, call: Call) -> pb.GoalEvaluation:
+        from stormplan_recognizer.logs import read_examples
+        from stormplan_recognizer.metrics import PERCENTAGES, evaluate, observe
+
+        levels = sorted(set(request.observed)) or PERCENTAGES
+        if not all(0 < percent <= 100 for percent in levels):
+            raise BadInput("the share observed must be a percentage from 1 to 100")
+        recognition, log = self._open(request.model), _log(request.log)
+        examples, rng = read_examples(log), None if request.prefix else random.Random(0)
+        if not any(example.goal in recognition.goals for example in examples):
+            known = ", ".join(recognition.goals)[:200]
+            raise BadInput(f"{log.name}: none of its goals is one of the model's: {known}")
+        outcomes = (
+            recognition.judge(replace(e, trace=observe(e.trace, percent, rng)), percent)
+            for e in examples
+            for percent in levels
+        )
+        return to_proto(pb.GoalEvaluation, evaluate(outcomes))
+
+    @rpc("viewer")
+    def adapt(self, request: pb.AdaptRequest, call: Call) -> pb.Adapted:
+        from stormplan_recognizer.adaptation import adapt
+        from stormplan_recognizer.logs import read_examples
+
+        policy = _choice(request.policy, goals.Policy, "policy") if request.policy else None
+        model, examples = self._open(request.model).model, read_examples(_log(request.log))
+        if request.model.data:
+            model, notices = adapt(model, examples, policy)
+        else:
+            call.caller.require("officer", "Adapt")
+            receipt = call.key or uuid4().hex
+            model, notices = self._deployed.feed(request.model.name, examples, receipt, policy)
+            if notices:
+                self.context.bus.publish([Outgoing("goals", _notices(notices), uuid4().hex)])
+        return pb.Adapted(model=_described(model), notices=_notices(notices).notices)
+
+    @rpc("viewer")
+    def export(self, request: pb.ExportNetsRequest, call: Call) -> pb.ExportNetsResponse:
+        from stormplan_recognizer.nets.picture import write_dot, write_svg
+        from stormplan_recognizer.nets.pnml import write_pnml
+
+        kind = _choice(request.format, goals.NetFormat, "format")
+        model, draw = self._open(request.model).model, write_dot if kind == "dot" else write_svg
+        return pb.ExportNetsResponse(
+            files={
+                goal: write_pnml(net, goal) if kind == "pnml" else draw(net, goal, model.titles)
+                for goal, net in model.nets.items()
+            }
+        )
+
+    @rpc("officer")
+    def deploy(self, request: pb.DeployRequest, call: Call) -> pb.GoalModel:
+        from stormplan_recognizer.model import load
+
+        if not 0 < len(request.name) <= 200 or request.name.startswith(goals.LEVELS):
+            raise BadInput(f"a model's name has 1 to 200 characters, and not {goals.LEVELS} first")
+        model = load(request.model.data, request.model.name)
+        described = _described(model)
+        self._deployed.change([request.name], lambda name, old: model)
+        return described
+
+    @consumes("events", event_pb2.CaseEvent, batch=1000)
+    def on_events(self, batch: Sequence[Delivery[event_pb2.CaseEvent]]) -> list[Outgoing]:
+        if not (events := [delivery.message for delivery in batch if delivery.message.model]):
+            return []
+        self._deployed.provide({event.model: event.incident for event in events})
+        with self._tracking:
+            return _updates(self._tracker.take(events, time.time()), batch[0].trace)
+
+    @background(every=0.5)
+    def sweep(self) -> bool:
+        updates: list[Outgoing] = []
+        with self._tracking:
+            more = self._tracker.sweep(time.time(), lambda found: updates.extend(_updates(found)))
+        self.context.bus.publish(updates)
+        return more
+
+    @consumes("plans", planner_pb2.SolvedTask)
+    def on_plans(self, batch: Sequence[Delivery[planner_pb2.SolvedTask]]) -> None:
+        for delivery in batch:
+            incident, task = delivery.message.ticket.incident, delivery.message.task
+            # Every tick brings a new plan, but only other steps can mean another review.
+            key = hash((incident, frozenset(step.id for step in task.steps)))
+            if incident and key not in self._plans:
+                for hazard in (s.hazard or None for s in task.standings if s.level):
+                    try:
+                        self._deployed.make_levels(incident, hazard)
+                    except BadInput as error:
+                        # The plan itself is sound, and a dead letter would show its job as failed.
+                        logger.warning("incident %s has no level models: %s", incident, error)
+                self._plans[key] = None
+                if len(self._plans) > 1000:
+                    self._plans.popitem(last=False)
+
+    @consumes("logs", event_pb2.ClosedLog)
+    def on_logs(self, batch: Sequence[Delivery[event_pb2.ClosedLog]]) -> Iterator[Outgoing]:
+        from stormplan_recognizer.nets.net import Example
+
+        for delivery in batch:
+            by_model: dict[str, list[Example]] = {}
+            for case in delivery.message.cases:
+                if case.goal and case.activities:
+                    example = Example(case.goal, tuple(case.activities))
+                    by_model.setdefault(case.model, []).append(example)
+            self._deployed.provide(dict.fromkeys(by_model, delivery.message.incident))
+            for name in self._deployed.get(by_model):
+                if notices := self._deployed.feed(name, by_model[name], delivery.id)[1]:
+                    yield delivery.derive("goals", _notices(notices), part=name)
+
+    def _open(self, model: pb.ModelRef, declared: str = "") -> "Recognition":
+        from stormplan_recognizer.deployed import opened
+
+        if data := model.data:
+            recognition = opened(data, model.name)
+        elif (found := self._deployed.get([model.name]).get(model.name)) is None:
+            raise NotFound(f'no model is deployed as "{model.name}"')
+        else:
+            recognition = found
+        if declared and declared not in recognition.goals:
+            raise BadInput(f'"{declared}" is not a goal; use one of {", ".join(recognition.goals)}')
+        return recognition
+
+
+def _seconds(setting: str | None) -> float:
+    if setting is not None and not setting.replace(".", "", 1).isdecimal():
+        raise BadInput(f'STORMPLAN_EVENT_TIMEOUT is "{setting}"; give a number of seconds')
+    return TIMEOUT if setting is None else float(setting)
+
+
+def _choice(value: str, choices: Any, name: str) -> Any:
+    if value not in get_args(choices):
+        raise BadInput(f'the {name} is "{value}"; use one of {", ".join(get_args(choices))}')
+    return value
+
+
+def _settings(message: pb.GoalSettings) -> GoalSettings:
+    filled = to_proto(pb.GoalSettings, GoalSettings())
+    filled.MergeFrom(message)
+    return GoalSettings(
+        method=_choice(filled.method, goals.Method, "method"),
+        miner=_choice(filled.miner, goals.Miner, "miner"),
+        **{name: getattr(filled, name) for name in ("keep", "phi", "lam", "delta", "theta")},
+    )
+
+
+def _log(message: pb.EventLog) -> EventLog:
+    return replace(from_proto(EventLog, message), name=message.name or "the log")
+
+
+def _described(model: "Model", warnings: Sequence[str] = ()) -> pb.GoalModel:
+    from stormplan_recognizer.recognition import describe
+
+    return to_proto(pb.GoalModel, describe(model, warnings))
+
+
+def _answer(fields: dict[str, Any]) -> pb.GoalAnswer:
+    return pb.GoalAnswer(**fields)
+
+
+def _whole(model: "Recognition", trace: list[str], declared: str, case: str = "") -> pb.GoalAnswer:
+    fields = model.recognize(trace, declared)
+    return pb.GoalAnswer(**fields, case=case, sequence=len(trace), events=len(trace))
+
+
+def _updates(answers: Answers, trace: str = "") -> list[Outgoing]:
+    """A batch may be cut differently when it is delivered again, so its answers' id is new."""
+    update = pb.GoalUpdate(answers=answers)
+    return [Outgoing("goals", update, uuid4().hex, trace=trace)] if answers else []
+
+
+def _notices(notices: Sequence[DriftNotice]) -> pb.GoalUpdate:
+    return pb.GoalUpdate(notices=[to_proto(pb.DriftNotice, notice) for notice in notices])

@@ -1,0 +1,1 @@
+"""Open cases: their state, its order and where it is kept."""
