@@ -115,7 +115,7 @@ class Compiler(Stub):
         )
 
     def diff_editions(self, old: Review, new: Review) -> EditionDiff:
-        """Show how the duties, as corrected, and the start conditions differ."""
+        """Compare two editions as they were read, or two reviews of one edition as corrected."""
         return from_proto(EditionDiff, self._call("DiffEditions", _editions(old, new)))
 
 

@@ -1,0 +1,1 @@
+"""From a situation to the most severe level whose start condition it meets."""

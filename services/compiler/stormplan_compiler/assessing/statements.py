@@ -1,0 +1,128 @@
+"""Conditions that are no weather figure, such as a failed dam, matched to a situation's words."""
+
+import re
+from dataclasses import dataclass
+
+from stormplan.model.language import HAN
+from stormplan_compiler.assessing.mentions import pattern, whole
+from stormplan_compiler.figures import NUMBER, both, plain
+
+_ALIKE = 0.7
+"""The share of a condition's words that the situation must have, if it names no known event."""
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """One clause of a condition or of a situation."""
+
+    text: str
+    events: frozenset[str]
+    ranks: tuple[tuple[int, ...], ...]
+    """On each scale of the language files."""
+    figures: tuple[tuple[str, float], ...]
+    denied: bool
+
+    @property
+    def is_graded(self) -> bool:
+        return bool(self.figures or any(self.ranks))
+
+    def is_borne_out_by(self, said: "Remark") -> bool:
+        if said.denied != self.denied or not self._is_about(said):
+            return False
+        for needed, given in zip(self.ranks, said.ranks, strict=True):
+            if needed and max(given, default=0) < min(needed):
+                return False
+        least: dict[str, float] = {}
+        for unit, value in self.figures:
+            least[unit] = min(value, least.get(unit, value))
+        reached = [
+            value <= 1 or any(unit == other and figure >= value for other, figure in said.figures)
+            for unit, value in least.items()
+        ]
+        return not reached or (any if pattern("triggers", "or").search(self.text) else all)(reached)
+
+    def is_denied_by(self, said: "Remark") -> bool:
+        return said.denied and not self.denied and bool(self.events & said.events)
+
+    def _is_about(self, said: "Remark") -> bool:
+        if not self.events:
+            return _share(self.text, said.text) >= _ALIKE
+        subject = _subject(self.text)
+        names = [name for name in pattern("triggers", "or").split(subject) if _pieces(name)]
+        return bool(self.events & said.events) and (
+            not names or any(_share(name, said.text) >= 0.6 for name in names)
+        )
+
+
+def remark(text: str) -> Remark:
+    for rewrites in both("triggers", "rewrites"):
+        for words, replacement in rewrites.items():
+            text = re.sub(words, replacement, text)
+    events = (entry for events in both("triggers", "events") for entry in events.items())
+    figures = re.findall(rf"({NUMBER})(?:-{NUMBER})? ?[多余]?({_units()})", text)
+    return Remark(
+        text=text,
+        events=frozenset(name for name, words in events if re.search(whole(words), text)),
+        ranks=tuple(
+            _ranks(scale, text) for scales in both("triggers", "scales") for scale in scales
+        ),
+        figures=tuple(
+            (unit.lstrip("万"), float(value) * (10_000 if unit[0] == "万" else 1))
+            for value, unit in figures
+        ),
+        denied=bool(pattern("triggers", "denial").search(text)),
+    )
+
+
+def remarks(situation: str) -> list[Remark]:
+    """Return each clause, and each with the one before where that only names its subject."""
+    clauses = re.split(r"[,;。!?]|\.(?!\d)", plain(situation.replace("\n", ";")))
+    found: list[Remark] = []
+    for clause in filter(None, map(str.strip, clauses)):
+        own = remark(clause)
+        if found and (not found[-1].events or not own.events or own.events == found[-1].events):
+            found.append(remark(f"{found[-1].text},{clause}"))
+        found.append(own)
+    return found
+
+
+def has_content(text: str) -> bool:
+    return len(_pieces(text)) >= 2 or bool(remark(text).events)
+
+
+def _units() -> str:
+    return pattern("triggers", "units").pattern
+
+
+def _ranks(scale: dict[str, int], text: str) -> tuple[int, ...]:
+    ranks = []
+    for words, rank in scale.items():
+        text, count = re.subn(whole(words), " ", text)
+        ranks += [rank] * bool(count)
+    return tuple(ranks)
+
+
+def _subject(text: str) -> str:
+    """Return the words before the verb or event, without counts and qualifiers."""
+    events = "|".join(words for events in both("triggers", "events") for words in events.values())
+    subject = re.split(f"{pattern('triggers', 'verbs').pattern}|{whole(events)}", text)[0]
+    scales = (words for scales in both("triggers", "scales") for s in scales for words in s)
+    noise = (
+        pattern("triggers", "vague").pattern,
+        rf"[\d.-]+ ?{_units()}",
+        "大范围|有效|无",
+        *scales,
+    )
+    return re.sub("|".join(noise), "", subject)
+
+
+def _pieces(text: str) -> set[str]:
+    """Return the English words' stems and the pairs of Chinese characters."""
+    runs = re.findall(f"[{HAN}]+", text)
+    pairs = {run[start : start + 2] for run in runs for start in range(max(1, len(run) - 1))}
+    return pairs | {word[:5] for word in re.findall("[a-z]{3,}", text)}
+
+
+def _share(words: str, text: str) -> float:
+    pieces = _pieces(words)
+    return sum(piece in text for piece in pieces) / len(pieces) if pieces else 0.0

@@ -1,0 +1,149 @@
+"""Rows as CSV and XLSX. No text that is written can run as a formula."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+
+from stormplan.errors import BadInput
+from stormplan.tables import check_archive, read_table
+from stormplan_compiler.figures import both
+from stormplan_compiler.reviewing.cells import words
+from stormplan_compiler.reviewing.flags import DOUBTFUL
+from stormplan_compiler.reviewing.rows import COLUMNS, Placed, Row
+
+REQUIRED = ("kind", "id", "actor", "action", "object", "quote")
+GUIDE = (
+    "Change a cell to correct a duty. Page, section and confidence are only shown.",
+    "Add a duty in a new row, with an action at least. Leave its id empty, or choose one.",
+    "Delete a duty with the status delete, or remove its row. Confirm one with checked.",
+    "Split a duty by copying its row, id included, and changing the copy.",
+    "Merge a duty into another with the status: merge ID.",
+    "Write every, within and duration like 30 min, 6 h or 2 d. Separate lists with semicolons.",
+    "after lists the ids of the duties that come first; not_after strikes out an inferred link.",
+    "Unread rows are clauses that gave no duty: fill in the actor and action, or delete them.",
+    "Group rows list members, and term rows give a type. Undo a merge row with the status undo.",
+    "Leave the source rows at the end as they are: they hold the plan as it was read.",
+)
+_WIDTHS = {"actor": 26, "object": 44, "quote": 80, "action": 14, "id": 15, "condition": 22}
+_FORMULA = re.compile(r"'*[-=+@＝＋－＠]")
+
+
+def write_csv(rows: Sequence[Row]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    for row in rows:
+        writer.writerow(as_text(row.get(column, "")) for column in COLUMNS)
+    # Excel takes a file without the mark to be in the machine's own encoding.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def write_xlsx(rows: Sequence[Row]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.formatting.rule import FormulaRule
+    from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
+    from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Review")
+    letters = {column: get_column_letter(number) for number, column in enumerate(COLUMNS, 1)}
+    top = Alignment(vertical="top", wrap_text=True)
+    book.add_named_style(NamedStyle("text", Font(size=11), number_format="@", alignment=top))
+    book.add_named_style(NamedStyle("header", Font(size=11, bold=True), number_format="@"))
+    book.add_named_style(NamedStyle("source", Font(size=11, color="999999"), number_format="@"))
+    for column, letter in letters.items():
+        sheet.column_dimensions[letter].width = _WIDTHS.get(column, 12)
+        sheet.column_dimensions[letter].number_format = "@"
+    last = len(rows) + 1
+    sheet.freeze_panes = "C2"
+    sheet.auto_filter.ref = f"A1:{letters[COLUMNS[-1]]}{last}"
+    for column in ("status", "modality", "phase"):
+        choices = ",".join(dict.fromkeys(words(column).values()))
+        area = f"{letters[column]}2:{letters[column]}{last}"
+        sheet.data_validations.append(DataValidation("list", f'"{choices}"', sqref=area))
+    kind, status, actor, score = (
+        f"${letters[name]}2" for name in ("kind", "status", "actor", "confidence")
+    )
+    doubt = f'IF({kind}="duty",OR({actor}="",IFERROR(VALUE({score}),1)<{DOUBTFUL}),{kind}="unread")'
+    sheet.conditional_formatting.add(
+        f"A2:C{last}",
+        FormulaRule([f'AND({status}="",{doubt})'], fill=PatternFill(bgColor="FFE699")),
+    )
+
+    def text_cell(text: str, style: str) -> object:
+        written = WriteOnlyCell(sheet, text)
+        written.data_type, written.style = "s", style
+        return written
+
+    sheet.append([text_cell(column, "header") for column in COLUMNS])
+    for row in rows:
+        style = "source" if row["kind"] == "source" else "text"
+        sheet.append([text_cell(row[c], style) if row.get(c) else None for c in COLUMNS])
+    guide = book.create_sheet("How to edit")
+    for line in GUIDE:
+        guide.append([line])
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def read_sheet(data: bytes, name: str) -> list[Placed]:
+    is_workbook = data.startswith(b"PK\3\4")
+    aliases: dict[str, list[str]] = {column: [] for column in COLUMNS}
+    for columns in both("review", "columns"):
+        for column, spellings in columns.items():
+            aliases[column] += spellings
+    table = read_table(
+        _formulas_as_text(data, name) if is_workbook else data, name, REQUIRED, COLUMNS, aliases
+    )
+    absent = [column for column in COLUMNS if column not in table.columns]
+    if absent and (stray := [column for column in table.columns if column not in COLUMNS]):
+        raise BadInput(
+            f'{name}: the column "{stray[0][:40]}" is unknown and {absent[0]} is missing; '
+            "give each column the name that it was exported with"
+        )
+    columns = {
+        column: cells if is_workbook else [unquoted(cell) for cell in cells]
+        for column, cells in table.columns.items()
+        if column in COLUMNS
+    }
+    return [
+        (f"row {number}", dict(zip(columns, cells, strict=True)))
+        for number, *cells in zip(table.rows, *columns.values(), strict=True)
+    ]
+
+
+def as_text(cell: str) -> str:
+    """Return a CSV cell that no spreadsheet takes for a formula; `unquoted` is the way back."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def unquoted(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _formulas_as_text(data: bytes, name: str) -> bytes:
+    """Return the workbook with each formula as its result or, if it has none, as its text."""
+    from openpyxl import load_workbook
+
+    sheets = [path for path in check_archive(data, name) if path.startswith("xl/worksheets/")]
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if not any(re.search(rb"<(\w+:)?f[ >]", archive.read(path)) for path in sheets):
+            return data
+        results = load_workbook(io.BytesIO(data), data_only=True)
+        for sheet in load_workbook(io.BytesIO(data), read_only=True).worksheets:
+            for written in (cell for row in sheet.rows for cell in row if cell.data_type == "f"):
+                result = results[sheet.title][written.coordinate]
+                if result.data_type == "e" or (result.value is None and result.data_type == "n"):
+                    result.value = str(written.value)
+                    result.data_type = "s"
+        mended = io.BytesIO()
+        results.save(mended)
+    except Exception as cause:  # openpyxl lets through whatever its parsers raise
+        raise BadInput(f"{name}: the workbook is damaged ({cause}); save it again") from None
+    return mended.getvalue()
