@@ -109,6 +109,12 @@ def test_inheritance_that_the_text_states_is_not_marked_as_inferred(says):
             duty("a", "Port | stop | all inbound tanker traffic at the outer harbour buoy"),
             duty("b", "Port | stop | all outbound tanker traffic at the outer harbour buoy"),
         ),
+        (
+            duty("a", "市水务局 | 报告 | 洪水预报结果", every="PT2H"),
+            duty("b", "市水务局 | 报告 | 洪水监测结果", every="PT1H"),
+        ),
+        (duty("a", "区防指 | 落实 | 包保责任"), duty("b", "区防指 | 督导落实 | 包保责任")),
+        (duty("a", "相关设区市市长 | 主持 | 会商"), duty("b", "副总指挥 | 主持 | 会商")),
         (duty("a", "省长 | 主持 | 会商"), duty("b", "市长 | 主持 | 会商")),
     ],
 )

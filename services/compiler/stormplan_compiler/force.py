@@ -43,6 +43,12 @@ class Scope:
         hazard = self.standing.hazard
         return hazard is None or provision.hazard in (None, hazard)
 
+    def outdates(self, provision: Provision) -> bool:
+        """Whether the duty is to declare another level, and not a higher one from this."""
+        if not provision.declares or self.standing.level in provision.declares:
+            return False
+        return not provision.levels or all(level in self.ranks for level in provision.declares)
+
     def place(self, provision: Provision) -> tuple[int, str | None, Basis] | None:
         """Return the provision's rank, the level that brings it in and its basis, or None."""
         if not self.concerns(provision):
@@ -82,9 +88,9 @@ def in_force(model: Model, standings: Standings, passed: Collection[str | None] 
         for share in _cited(model, scope, result.warnings):
             if share.id not in found or found[share.id].rank < share.rank:
                 found[share.id] = share
-        top = len(scope.ranks) - 1
-        kept, aside = override(list(found.values()), top, model.language)
-        shares = {share.id: share for share in kept} | shares
+        kept, aside = override(list(found.values()), model.language)
+        aside |= {share.id: (share, None) for share in kept if scope.outdates(share.provision)}
+        shares = {share.id: share for share in kept if share.id not in aside} | shares
         result.aside |= aside
     for provision in model.provisions if passed else ():
         if provision.phase == "passed" and (provision.hazard is None or provision.hazard in passed):
@@ -92,7 +98,7 @@ def in_force(model: Model, standings: Standings, passed: Collection[str | None] 
             shares |= {share.id: share for share in later if share.id not in shares}
     kept = list(shares.values())
     if len(standings) > 1:
-        kept, aside = override(kept, None, model.language)
+        kept, aside = override(kept, model.language, ranked=False)
         result.aside |= aside
     kept.sort(key=lambda share: share.provision.number)
     result.shares = {share.id: share for share in kept}

@@ -39,6 +39,7 @@ def find_level(spelling: str, levels: Iterable[str]) -> str | None:
     return min(same, key=lambda level: plain(level) != plain(spelling), default=None)
 
 
+@lru_cache(REMEMBERED)
 def hours_from_landfall(level: str | None) -> timedelta | None:
     """Return where a timetable's row starts: -48 h for "0 – 48 Hours" or "T-48"."""
     row = re.fullmatch(

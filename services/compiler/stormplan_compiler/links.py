@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from stormplan.model.task import Link
+from stormplan_compiler.levels import hours_from_landfall
 from stormplan_compiler.ordering import Found, Ordering
 from stormplan_compiler.provisions import Provision, condition_key
 from stormplan_compiler.state import Draft, State
@@ -123,6 +124,8 @@ def _too_late(provider: Draft, dependant: Draft) -> bool:
     """Whether the provider belongs to a later time, so that waiting would make the step miss."""
     first, second = provider.timing.earliest, dependant.timing.earliest
     later = first is not None and first >= timedelta() and (second is None or second < first)
+    rows = [hours_from_landfall(draft.share.level) for draft in (provider, dependant)]
+    later = later or (rows[0] is not None and rows[1] is not None and rows[0] > rows[1])
     return later or bool(provider.share.provision.stage and not dependant.share.provision.stage)
 
 

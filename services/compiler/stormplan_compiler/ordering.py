@@ -11,9 +11,9 @@ from stormplan.model.task import LinkKind, Reason
 from stormplan_compiler import verbs
 from stormplan_compiler.provisions import Model, Provision
 from stormplan_compiler.terms import name_key
-from stormplan_compiler.words import Index, Tokens, covered, cues, plain, tokens
+from stormplan_compiler.words import MAX_CANDIDATES, Index, Tokens, covered, cues, plain, tokens
 
-NAMED = 0.6
+NAMED = 0.65
 """How much of the phrase after "after" or "before" a step's wording must hold."""
 SHARED = 0.7
 """How much of one object another must hold to be the same information."""
@@ -35,6 +35,7 @@ class Found:
 class Ordering:
     def __init__(self, model: Model, provisions: Sequence[Provision]) -> None:
         self.model, self.language, self.provisions = model, model.language, provisions
+        self._severity = {level: rank for rank, level in enumerate(model.levels, 1)}
         self._said: dict[Provision, Tokens] = {}
         self._sentences: dict[object, list[Provision]] = defaultdict(list)
         for provision in provisions:
@@ -67,8 +68,8 @@ class Ordering:
     def _names(self) -> list[tuple[str, str]]:
         """Each spelling of a body, longest first, with its merged name."""
         terms = self.model.terms
-        spellings = {*terms.agencies, *(merge.term for merge in terms.merges)}
-        known = {terms.merged(name) for name in terms.agencies}
+        known = {provision.actor for provision in self.model.provisions}
+        spellings = {*terms.agencies, *(name for m in terms.merges for name in (m.term, m.into))}
         names = [(plain(n), terms.merged(n)) for n in spellings if terms.merged(n) in known]
         return sorted(names, key=lambda name: (-len(name[0]), name))
 
@@ -78,6 +79,7 @@ class Ordering:
         places = [*map(plain, duty.timing), provision.lead]
         places += [provision.tail] if language == "en" else []
         text = "; ".join(places)
+        conjunctions = cues(language, "order", "conjunctions")
         for cue in ("approval", "basis", "after", "before"):
             phrases = {m["what"]: m for m in cues(language, "order", cue).matches(text)}
             for phrase, match in phrases.items():
@@ -85,11 +87,16 @@ class Ordering:
                 if cue == "approval":
                     if others := self._approvers(phrase, provision):
                         yield Found(others, provision, "stated", "approval", words)
-                elif others := self._named(phrase, provision, informs=cue == "basis"):
+                    continue
+                informs = cue == "basis"
+                parts = (p for p in conjunctions.any.split(phrase) if len(tokens(p, language)) > 1)
+                wordings = dict.fromkeys((phrase, *parts))
+                named = (self._named(part, provision, informs=informs) for part in wordings)
+                if others := next(filter(None, named), None):
                     if cue == "before":
                         yield Found([provision], others[0], "stated", "order", words)
                     else:
-                        kind: LinkKind = "information" if cue == "basis" else "order"
+                        kind: LinkKind = "information" if informs else "order"
                         yield Found(others, provision, "stated", kind, words)
 
     def _body_in(self, phrase: str) -> tuple[str | None, str]:
@@ -97,7 +104,8 @@ class Ordering:
         for spelling, name in self._names:
             if len(spelling) > 2 and spelling in phrase:
                 return name, phrase.replace(spelling, " ")
-        return None, phrase
+        acronym = re.search(r"\b[A-Z]{3,}\b", phrase)
+        return (acronym[0], phrase.replace(acronym[0], " ")) if acronym else (None, phrase)
 
     def _is_of(self, provision: Provision, body: str) -> bool:
         """Whether the actor is that body, or its head: 省防总总指挥 speaks for 省防总."""
@@ -122,16 +130,35 @@ class Ordering:
             and phrase not in other.lead
             and not (phrase in other.tail and other.duty.quote == dependant.duty.quote)
             and other is not dependant
-            and (informs or len(wanted) > 1 or other.duty.section == dependant.duty.section)
+            and (informs or self._is_work(wanted, other, dependant))
         ]
-        return self._best(fitting, dependant, lambda other: covered(wanted, self.said(other)))
+        if informs and body and not fitting:
+            # What an outside body says comes in through the step that fetches it.
+            source = tokens(body, self.language)
+            fitting = [
+                other
+                for other in self._of_class["monitor"][:MAX_CANDIDATES]
+                if source <= other.words | tokens(other.tail, self.language)
+                and other.kind == "information"
+                and other.duty.modality == "must"
+                and other.duty.quote != dependant.duty.quote
+            ]
+        itself = [other for other in fitting if other.actor == body]
+        return self._best(itself or fitting, dependant, lambda p: covered(wanted, self.said(p)))
+
+    def _is_work(self, wanted: Tokens, other: Provision, dependant: Provision) -> bool:
+        """Whether a phrase names what a step does, and not just an event that it deals with."""
+        near = other.duty.section == dependant.duty.section
+        return bool(wanted & tokens(other.duty.action, self.language)) and (near or len(wanted) > 1)
 
     def _tells(self, provider: Provision, dependant: Provision) -> bool:
         """Whether what the provider finds out or sends can reach the dependant's actor."""
         if cues(self.language, "verbs", "relay")(provider.duty.action):
             return provider.recipient is not None and provider.recipient == dependant.actor
-        if provider.schema in ("direct", "convene", "inform"):
-            return provider.schema != "inform" or provider.kind == "information"
+        if provider.schema in ("direct", "convene"):
+            return True
+        if provider.schema in ("inform", verbs.GENERAL):
+            return provider.kind == "information"
         if provider.schema == "report":
             return provider.recipient in (None, dependant.actor)
         return provider.schema in verbs.LEARNS and provider.actor == dependant.actor
@@ -154,9 +181,8 @@ class Ordering:
             classes[provision.schema].append(provision)
         return classes
 
-    @staticmethod
     def _best(
-        fitting: Sequence[Provision], dependant: Provision, fit: Callable[[Provision], float]
+        self, fitting: Sequence[Provision], dependant: Provision, fit: Callable[[Provision], float]
     ) -> list[Provision]:
         """Return the closest fits: in the same clause or section, then the nearest above."""
 
@@ -165,7 +191,7 @@ class Ordering:
             near = (
                 ours.clause == theirs.clause,
                 ours.section == theirs.section,
-                bool(other.levels),
+                self._severity.get(other.levels[-1], 0) if other.levels else 0,
             )
             return (round(fit(other), 1), *near, other.number < dependant.number)
 
@@ -195,16 +221,17 @@ class Ordering:
             cues(self.language, "order", name) for name in ("shelter", "opening", "sheltering")
         )
         wordings = {p: plain(f"{p.duty.action} {p.duty.object}") for p in self.provisions}
-        openers = [p for p, text in wordings.items() if shelter(text) and opening(text)]
+        openers = [
+            provision
+            for provision, text in wordings.items()
+            if (there := shelter.any.search(text)) and opening(text[: there.start()])
+        ]
         musts = [p for p in openers if p.duty.modality == "must"]
         for provision, text in wordings.items() if musts else ():
-            moves = provision.schema == "evacuate" or sheltering(text)
-            there = re.split(r"[,;]", provision.tail)[0]
-            if (
-                moves
-                and provision not in openers
-                and (shelter(f"{text} {there}") or sheltering(text))
-            ):
+            if provision.schema in INFORMS or provision.kind == "information":
+                continue
+            goes = provision.schema == "evacuate" and shelter(f"{text} {provision.tail}")
+            if (goes or sheltering(text[:80])) and provision not in openers:
                 best = self._best(musts, provision, lambda other: other.schema == "open")
                 words = next(shelter.matches(wordings[best[0]]))[0]
                 yield Found(best, provision, "inferred", "shelter", words)

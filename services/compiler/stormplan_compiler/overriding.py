@@ -12,14 +12,13 @@ from stormplan.model.language import Language
 from stormplan.model.task import Basis
 from stormplan_compiler import verbs
 from stormplan_compiler.provisions import Provision
-from stormplan_compiler.words import Index, covered, cues, fold, likeness, opposed, plain, tokens
+from stormplan_compiler.words import Index, covered, cues, fold, likeness, opposed, tokens
 
 COVERED = 0.8
 """How much of the lower duty's object the higher one's must hold."""
 ALIKE = 0.6
 """How alike the two must be, so that a narrow duty does not replace a broad one."""
-SAME_SERIES = 0.4
-"""Enough for two of a body's periodic reports to one recipient."""
+SAME_MEETING = 0.4
 
 
 @dataclass(slots=True, eq=False)
@@ -58,18 +57,18 @@ class Share:
 
 
 def override(
-    shares: Sequence[Share], top: int | None, language: Language
+    shares: Sequence[Share], language: Language, *, ranked: bool = True
 ) -> tuple[list[Share], dict[str, tuple[Share, Share | None]]]:
     """Return the shares that stand, and each other one with what stands for it.
 
-    `top` is the rank of the level in force. With None, ranks do not compare, and only repeats go.
+    Ranks under different hazards do not compare, so without `ranked` only repeats go.
     """
     aside: dict[str, tuple[Share, Share | None]] = {}
     by_wording: dict[Hashable, Share] = {}
     versions = Versions(language)
     by_rank: dict[float, list[Share]] = defaultdict(list)
     for share in shares:
-        by_rank[0 if top is None else share.rank].append(share)
+        by_rank[share.rank if ranked else 0].append(share)
     ranks = sorted(by_rank, reverse=True)
     for rank in ranks:
         fresh = []
@@ -80,8 +79,6 @@ def override(
                 higher = versions.of(share) if rank != ranks[0] else None
             if higher:
                 aside[share.id] = share, aside[higher.id][1] if higher.id in aside else higher
-            elif top is not None and rank < top and declares(share.provision, language):
-                aside[share.id] = share, None
         if rank != ranks[-1]:
             versions.add(fresh)
     aside |= dict(_riders(shares, aside))
@@ -102,15 +99,6 @@ def _riders(
         new = intervals.get((share.actor, duty.clause, duty.quote, provision.schema))
         if new and share.id not in aside and (duty.modality == "may" or not provision.words):
             yield share.id, (share, new)
-
-
-def declares(provision: Provision, language: Language) -> bool:
-    """Whether the duty is to declare the very level that it is written under."""
-    if provision.schema not in ("declare", "open") or not provision.levels:
-        return False
-    what = plain(provision.what)
-    named = cues(language, "force", "level_mention")(what)
-    return named and cues(language, "force", "declaring")(what) and len(provision.words) <= 6
 
 
 class Versions:
@@ -137,8 +125,8 @@ class Versions:
     def _offices(self, share: Share) -> Iterator[tuple[Hashable, ...]]:
         """Yield what makes a duty the same as another, however their objects are worded."""
         provision, timing = share.provision, share.provision.timing
-        if declares(provision, self._language):
-            yield ("declares", share.actor)
+        if provision.declares and provision.levels:
+            yield ("declares", share.actor, provision.schema)
         if provision.chair is not None and (word := self._chair.any.search(provision.duty.action)):
             yield ("chairs", provision.chair, word[0])
         if provision.schema in verbs.TELLS and (timing.every or timing.clock or timing.continuous):
@@ -159,16 +147,19 @@ class Versions:
         return max(found, key=lambda s: likeness(s.provision.words, lower.words), default=None)
 
     def _succeeds(self, office: Hashable, higher: Provision, lower: Provision) -> bool:
-        alike = likeness(higher.words, lower.words) >= SAME_SERIES
-        if office == "reports":
-            return (
-                alike and _as_binding(higher, lower) and higher.duty.modality == lower.duty.modality
-            )
-        return office == "declares" or alike or not (higher.words and lower.words)
+        if office == "declares":
+            return True
+        alike = likeness(higher.words, lower.words)
+        weaker = higher.duty.modality != lower.duty.modality and higher.duty.modality != "must"
+        if office == "chairs":
+            alike = 1 if alike >= SAME_MEETING or not (higher.words and lower.words) else 0
+        return alike >= ALIKE and not weaker and _as_binding(higher, lower)
 
     def _restates(self, higher: Provision, lower: Provision) -> bool:
         language = self._language
-        if not lower.verb <= higher.verb or (not lower.verb and higher.schema != lower.schema):
+        same_class = higher.schema == lower.schema
+        same_verb = bool(lower.verb) and lower.verb == higher.verb
+        if not (same_verb or (same_class and lower.verb <= higher.verb)):
             return False
         forbids = "must_not" in (higher.duty.modality, lower.duty.modality)
         repeated = higher.duty.quote == lower.duty.quote and lower.verb == higher.verb
@@ -199,7 +190,8 @@ def _as_binding(higher: Provision, lower: Provision) -> bool:
     ours, theirs = higher.timing, lower.timing
     conditions = {fold(higher.duty.condition or "")} - {"", fold(lower.duty.condition or "")}
     return not (
-        (higher.conditions and (conditions or not lower.conditions))
+        (higher.duty.modality == "may" and lower.duty.modality != "may" and not lower.levels)
+        or (higher.conditions and (conditions or not lower.conditions))
         or ((theirs.every or theirs.clock) and not (ours.every or ours.clock or ours.continuous))
         or (theirs.within and not ours.within)
         or (

@@ -1,7 +1,7 @@
 """A review's duties as the compiler understands them, whatever the situation."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,8 +15,8 @@ from stormplan.model.reading import Clause
 from stormplan.model.review import Detail, Review, TermType
 from stormplan.model.task import Timing
 from stormplan_compiler import verbs
-from stormplan_compiler.levels import find_level
-from stormplan_compiler.sections import Sections
+from stormplan_compiler.levels import find_level, hours_from_landfall
+from stormplan_compiler.sections import Sections, ungraded
 from stormplan_compiler.terms import Terms, name_key, tier
 from stormplan_compiler.timing import timing_of
 from stormplan_compiler.words import Tokens, cues, fold, plain, stem, tokens
@@ -24,6 +24,8 @@ from stormplan_compiler.words import Tokens, cues, fold, plain, stem, tokens
 MAX_SHARES = 100_000
 REACH = 200
 """How many characters on each side of a verb can govern it."""
+DECLARING = ("declare", "open", "approve", "request")
+LONGEST_CONDITION = 400
 _STOPS = re.compile(r"[;。!?]|\.(?= [A-Z])")
 
 
@@ -39,7 +41,7 @@ class Provision:
     kind: TermType
     schema: str
     verb: Tokens
-    words: Tokens
+    words: Tokens = frozenset()
     """The content of its object, without the names of levels."""
     lead: str
     tail: str
@@ -51,6 +53,8 @@ class Provision:
     """Whether a storm class or the like, not a level, heads it."""
     stage: str = ""
     """For the phase `passed`, the heading that says so."""
+    declares: tuple[str, ...] = ()
+    """The levels whose declaration it is to propose, sign or make."""
     conditions: tuple[str, ...] = ()
     detail: Detail | None = None
     timing: Timing
@@ -87,6 +91,7 @@ class Model:
         self.terms = Terms(review)
         self.sections = Sections(review.reading)
         self.levels = review.reading.levels
+        self._edited = {duty.id for duty in review.edited}
         self._details = {detail.duty: detail for detail in review.details}
         self._members: dict[str, tuple[tuple[str, str], ...]] = {}
         self.provisions = [self._read(duty, n) for n, duty in enumerate(review.duties)]
@@ -125,10 +130,7 @@ class Model:
             what=what,
             kind=kind,
             schema=schema,
-            verb=verbs.parts(action, language),
-            words=tokens(
-                cues(language, "force", "level_mention").any.sub(" ", plain(what)), language
-            ),
+            verb=verbs.parts(action, language, action not in terms.kept_apart),
             lead=lead,
             tail=tail,
             hazard=duty.hazard,
@@ -139,6 +141,12 @@ class Model:
         )
         if self.levels:
             self._place(provision, clause)
+            provision.declares = self._declared_by(provision)
+        # The level or storm class that a duty names is all that its versions differ in.
+        named = cues(language, "force", "level_mention").any.sub(" ", plain(what))
+        provision.words = tokens(
+            ungraded(named, language) if provision.triggered else named, language
+        )
         provision.conditions += tuple(self._conditions(provision))
         members = self._members_of(provision.actor) if provision.actor else ()
         provision.group = provision.actor if members else None
@@ -188,6 +196,13 @@ class Model:
             else:
                 provision.conditions = (grade.words,)
 
+    def _declared_by(self, provision: Provision) -> tuple[str, ...]:
+        what, language = plain(provision.what), self.language
+        if provision.schema not in DECLARING or not cues(language, "force", "declaring")(what):
+            return ()
+        mentions = cues(language, "force", "level_mention").any.findall(what)
+        return tuple(filter(None, (find_level(mention, self.levels) for mention in mentions)))
+
     def _level_in(self, text: str) -> str | None:
         """Return the level from which `text` says that something applies."""
         for match in cues(self.language, "force", "from_level").matches(text):
@@ -200,14 +215,22 @@ class Model:
     def _conditions(self, provision: Provision) -> Iterator[str]:
         duty, language = provision.duty, self.language
         if condition := (duty.condition or "").strip(" ,，;；:：()（）"):
-            text = plain(condition)
+            text, row = plain(condition), hours_from_landfall(duty.level)
+            landed = row is not None and row.total_seconds() >= 0
             settled = self.levels and (
                 cues(language, "force", "responding")(text)
                 or cues(language, "force", "ended")(text)
                 or self._level_in(text)
+                or (landed and cues(language, "order", "time", "after_landfall")(text))
+            )
+            # A duty that waits on words which are no condition would never be planned.
+            settled = settled or not (
+                duty.id in self._edited or cues(language, "force", "conditional")(text)
             )
             if cues(language, "force", "vague")(text):
                 yield f"{condition}: {provision.title}"
+            elif cues(language, "force", "listed")(text):
+                yield f"{condition}: {self._list_under(duty)}"[:LONGEST_CONDITION]
             elif not settled:
                 yield condition
             return
@@ -220,6 +243,24 @@ class Model:
                 "response",
             ):
                 yield words
+
+    def _list_under(self, duty: Duty) -> str:
+        """Return the cases that "in any of the following" stands for, or else its section."""
+        items = self._lists.get(duty.clause, ())
+        cases = [self.reading.clauses[n].text for n in items if not self._has_duties[n]]
+        return " ".join(cases) or duty.section
+
+    @cached_property
+    def _has_duties(self) -> Counter[int | None]:
+        return Counter(duty.clause for duty in self.reading.duties)
+
+    @cached_property
+    def _lists(self) -> dict[int | None, list[int]]:
+        lists: dict[int | None, list[int]] = defaultdict(list)
+        for number, clause in enumerate(self.reading.clauses):
+            if clause.lead_in is not None:
+                lists[clause.lead_in].append(number)
+        return lists
 
     @cached_property
     def citations(self) -> list[Citation]:

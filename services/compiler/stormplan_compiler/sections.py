@@ -43,6 +43,14 @@ def _marks(text: str, language: Language, opening: bool) -> dict[str, int]:
     return marks
 
 
+def ungraded(text: str, language: Language) -> str:
+    """Return `text` without its storm classes and warning colours."""
+    for terms in _scales(language).values():
+        for term in reversed(terms):
+            text = term.any.sub(" ", text)
+    return text
+
+
 class Sections:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading

@@ -42,8 +42,9 @@ def name_key(name: str, language: Language) -> str:
 
 def tier(name: str, language: Language) -> str:
     """Return the tier of government that a name starts with, or ""."""
-    found = cues(language, "wording", "tiers").any.match(name_key(name, language))
-    return found[0].lstrip("各") if found else ""
+    bare = cues(language, "wording", "partial").any.sub("", name_key(name, language)).lstrip()
+    found = cues(language, "wording", "tiers").any.match(bare)
+    return found[0] if found else ""
 
 
 @lru_cache(REMEMBERED)
@@ -71,6 +72,7 @@ class Terms:
         self._types = {term.text: term.type for term in review.types}
         self._into: dict[str, str] = {}
         self._apart = {frozenset((m.term, m.into)) for m in review.merges if m.undone}
+        self.kept_apart = {text for pair in self._apart for text in pair}
         self.merges = [merge for merge in review.merges if merge.undone]
         for merge in review.merges:
             if not merge.undone:
@@ -80,7 +82,12 @@ class Terms:
         members = [member for group in groups for member in group.members]
         used = [name for detail in review.details for name in detail.uses]
         names = [*(name for name, _ in self.agencies.most_common()), *members, *used]
-        defined = [(short.full, short.short) for short in review.reading.abbreviations]
+        keys = {name_key(name, language) for name in (*names, *(group.name for group in groups))}
+        defined = [
+            (short.full, short.short)
+            for short in review.reading.abbreviations
+            if name_key(short.full, language) in keys or name_key(short.short, language) in keys
+        ]
         names = list(dict.fromkeys([*names, *(name for pair in defined for name in pair)]))
         self._by_key = self._merge_alike(names, lambda name: name_key(name, language), "spelling")
         for full, short in (*defined, *_contractions(names, language)):

@@ -31,9 +31,10 @@ def _table(language: Language) -> tuple[dict[str, str], dict[str, str], re.Patte
 
 
 @lru_cache(REMEMBERED)
-def parts(verb: str, language: Language) -> Tokens:
+def parts(verb: str, language: Language, synonyms: bool = True) -> Tokens:
     """Return what a verb means, without light parts: 组织开展巡查 and 巡查 are alike."""
     classes, firsts, pattern = _table(language)
+    firsts = firsts if synonyms else {}
     pieces = [piece for part in pattern.split(_form(verb, language)) for piece in part.split()]
     return frozenset(firsts.get(piece, piece) for piece in pieces if classes.get(piece) != "")
 
@@ -56,6 +57,8 @@ def verb_class(verb: str, phrase: str, kind: TermType, language: Language) -> st
         named = [classes.get(part, "") for part in pattern.findall(head) if len(part) > 1]
     named = [name for name in named if name]
     found = named[0 if language == "en" else -1] if named else GENERAL
+    if "supervise" in named:
+        return "supervise"
     if kind == "information" and found in ("supply", "dispatch"):
         return "report"
     return found
