@@ -26,7 +26,7 @@ def test_a_night_runs_from_approval_to_handover(sp):
     assert "(define (domain" in stored.task.domain
     assert (stored.plan.zone, len(stored.plan.actions)) == ("Asia/Shanghai", 3)
     assert sp.desk.level_plan(night.document, "ii").task.level == "II"
-    assert {"Police", "Fire Brigade"} <= set(sp.desk.actors())
+    assert {"Police", "Fire Brigade", "Welfare Office"} <= set(sp.desk.actors())
 
     handover = sp.desk.handover(night.id)
     assert [entry.act for entry in handover.entries] == ["opened", "declared", "done"]

@@ -39,6 +39,7 @@ def test_a_closed_incident_is_given_to_learn_from_and_a_drill_never(office):
         night = Night.open(office.desk, drill=drill)
         inspect, _ = work(night)
         night.amend(Declaration(level="III"))
+        night.amend(Declaration(ends=True))
         office.desk.close_incident(night.id, seen=night.revision)
     [message] = eventually(lambda: office.gate.on("logs"))
     log = event_pb2.ClosedLog.FromString(message.payload)

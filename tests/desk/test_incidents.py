@@ -17,6 +17,8 @@ def test_preparedness_applies_before_any_level_and_recovery_after_the_end(office
     night = Night.open(office.desk, level=None).settle()
     assert night.states() == {"stock": "planned"}
     night.amend(Declaration(level="III"))
+    with pytest.raises(Conflict, match="end the response first"):
+        night.desk.close_incident(night.id, seen=night.revision)
     assert night.amend(Declaration(ends=True)).standings[0].phase == "recovery"
     assert night.settle().states()["count"] == "planned"
 
@@ -72,6 +74,8 @@ def test_a_plan_without_levels_is_in_force_from_the_opening(office):
     opened = night.desk.incident(night.id).opened
     assert abs(night.items()["lash"].due - opened - timedelta(hours=1)) < timedelta(seconds=2)
     night.mark("lash")
+    with pytest.raises(Conflict, match="in force already"):
+        night.amend(Declaration())
     assert night.settle().states() == {"lash": "done"}
     assert len(night.desk.level_plan(night.document).plan.actions) == 1
 
@@ -114,6 +118,19 @@ def test_an_agency_that_is_out_blocks_its_duties_and_those_after_them(night):
     assert items["sign"].causes[0].text == "Water Bureau"
     night.amend(Amendment(back=("Water Bureau",)))
     assert "blocked" not in night.settle().states().values()
+
+
+def test_work_due_before_landfall_is_missed_once_it_has_come_with_or_without_a_new_plan(office):
+    haul = duty("haul", "III", "Port", "haul", "the boats", timing=("6 hours before landfall",))
+    reading = replace(READING, duties=(*READING.duties, haul))
+    night, landfall = Night.open(office.desk, review=replace(REVIEW, reading=reading)), now()
+    with office.bus_is("down"):
+        night.amend(Amendment(landfall=landfall + timedelta(hours=30)))
+        assert night.items()["haul"].due == landfall + timedelta(hours=24)
+        night.amend(Amendment(landfall=landfall - timedelta(minutes=1)))
+        assert night.states()["haul"] == "missed"
+    steps = night.settle().desk.plan(night.id).plan.steps
+    assert [step.id for step in steps if step.state == "missed"] == [night.items()["haul"].step]
 
 
 def test_with_the_compiler_down_a_fact_is_kept_and_the_board_says_it_is_stale(

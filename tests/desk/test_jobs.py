@@ -160,7 +160,7 @@ def test_an_incident_is_replanned_ahead_of_an_approvals_remaining_levels(office)
 
 
 def test_a_server_plans_an_open_incident_again_as_time_passes(office, monkeypatch):
-    night, closed = Night.open(office.desk).settle(), Night.open(office.desk).settle()
+    night, closed = Night.open(office.desk).settle(), Night.open(office.desk, drill=True).settle()
     office.desk.close_incident(closed.id, seen=closed.revision)
     office.service.warm()
     hold(office)

@@ -2,11 +2,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from random import Random
 
 import pytest
 
 from stormplan.errors import BadInput, Conflict, NotFound
-from stormplan.model.situation import Declaration
+from stormplan.model.desk.incidents import Amendment
+from stormplan.model.situation import Declaration, Fact
 from tests.desk.harbour import READING, REVIEW, Night, duty, now
 
 
@@ -134,3 +136,32 @@ def test_an_agencys_board_has_its_duties_the_restrictions_and_everyones_tallies(
         {"done": 1, "planned": 1},
         {"waiting": 1},
     )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_board_is_the_same_before_and_after_replanning_whatever_was_done(office, night, seed):
+    random = Random(seed)
+    flooded = [
+        Amendment(facts=(Fact(condition="if the tunnel floods", holds=h),)) for h in (True, False)
+    ]
+
+    def board():
+        items = night.items().values()
+        return {item.duty: (item.state, item.occurrence, item.after, item.mark) for item in items}
+
+    for _ in range(4):
+        with office.bus_is("down"):
+            for _ in range(8):
+                with suppress(Conflict):
+                    if random.random() < 0.25:
+                        night.amend(
+                            random.choice(
+                                [*flooded, Declaration(level="II"), Declaration(level="III")]
+                            )
+                        )
+                    else:
+                        state = random.choice(["done", "done", "blocked", "skipped", "open"])
+                        night.mark(random.choice(sorted(night.items())), state, note="so")
+            before = board()
+        night.settle()
+        assert board() == before

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from stormplan.errors import BadInput, Conflict
-from stormplan.model.desk.documents import Document
 from stormplan.model.desk.incidents import Amendment, Incident
 from stormplan.model.situation import Declaration, Situation
 from stormplan.model.task import Change, Standing, Step, Task
@@ -37,22 +36,16 @@ class Act(NamedTuple):
     details: dict[str, object]
 
 
-def for_planning(
-    db: sa.Connection, incident: Incident, document: Document, now: datetime
-) -> Situation:
+def for_planning(db: sa.Connection, incident: Incident, now: datetime) -> Situation:
     """Return the situation as the compiler needs it: with the ticks, the time and a level."""
     situation = incident.situation
     return replace(
         situation,
-        declarations=situation.declarations or (opening(document, incident.opened),),
+        declarations=situation.declarations
+        or (Declaration(level="preparedness", at=incident.opened),),
         ticks=marks.ticks(db, incident.id),
         now=incident.closed or now,
     )
-
-
-def opening(document: Document, at: datetime) -> Declaration:
-    """Before any level is declared there is preparedness; a plan without levels applies whole."""
-    return Declaration(level="preparedness" if document.ladders else None, at=at)
 
 
 def dated(amendment: Amendment, now: datetime) -> Amendment:
@@ -183,9 +176,13 @@ def _as_compiled(
 ) -> tuple[Situation, Act]:
     """Put the last declaration in the document's own spelling."""
     *earlier, declaration = situation.declarations
-    was = next((old for old in incident.standings if old.hazard == standing.hazard), None)
+    was = next((old for old in incident.standings if old.hazard in (standing.hazard, None)), None)
     level = standing.level if standing.phase == "response" else standing.phase
-    if was and (was.level, was.phase) == (standing.level, standing.phase):
+    if (
+        was
+        and not declaration.converts
+        and (was.level, was.phase) == (standing.level, standing.phase)
+    ):
         # Declaring it again would open every duty that has been ticked under it.
         raise Conflict(f"{level or 'the plan'} is in force already")
     spelled = level if standing.phase != "recovery" else declaration.level

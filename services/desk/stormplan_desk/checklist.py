@@ -6,7 +6,7 @@ Nothing here asks another service, so the board stays true while the bus is down
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple, get_args
 
 from stormplan.model.desk.incidents import BoardItem, Incident, ItemState, Mark, Tally
@@ -113,12 +113,15 @@ class View:
         turn, binding = self.turn(step, self.now), step.duty.modality == "must"
         coming = scheduled.occurrences if scheduled else ()
         timed = next((one for one in coming if one.number == turn.next), None)
-        due = ((timed and timed.due) or turn.due) if binding else None
+        due = (timed and timed.due) or turn.due
+        if step.timing.latest is not None and (landfall := self.incident.situation.landfall):
+            due = min(filter(None, (due, landfall + step.timing.latest)))
+        due = due if binding else None
         state: ItemState = "planned"
-        if mark and mark.state == "blocked":
+        if (mark and mark.state == "blocked") or (scheduled and scheduled.state == "blocked"):
             state = "blocked"
-        elif scheduled and scheduled.state in ("blocked", "missed"):
-            state = scheduled.state
+        elif binding and not mark and self._too_late(step):
+            state = "missed"
         elif due and (due < self.now or turn.behind):
             state = "overdue"
         return _item(
@@ -145,6 +148,13 @@ class View:
             *(_item(step, state="forbidden") for step in task.restrictions),
         ]
         return sorted(every, key=lambda item: (_RANK[item.state], item.start or self.now))
+
+    def _too_late(self, step: Step) -> bool:
+        """Whether it was due before a landfall that has come, which needs no new plan to tell."""
+        timing, situation = step.timing, self.incident.situation
+        if timing.latest is None or timing.latest > timedelta() or timing.continuous:
+            return False
+        return any(time and time <= self.now for time in (situation.landfall, situation.passed))
 
     def _open(self, id: str) -> bool:
         marks = self.standing(self.checklist.steps[id]).values()

@@ -10,7 +10,8 @@ from stormplan.errors import Conflict, NotFound
 from stormplan.model.desk.documents import Document
 from stormplan.model.desk.incidents import Incident
 from stormplan.model.plan import zone_named
-from stormplan.model.situation import Situation
+from stormplan.model.situation import Declaration, Situation
+from stormplan.model.task import Standing
 from stormplan_desk import documents, limits, packing
 from stormplan_desk.record import audit, feed, jobs
 from stormplan_desk.record.database import Moment, Write, column, matching, metadata, new_id
@@ -50,7 +51,12 @@ def start(write: Write, document: str, name: str, drill: bool, zone: str) -> Inc
     row = {"id": id, "name": name, "drill": drill, "zone": zone, "by": write.by, "opened": write.at}
     blank = {"revision": 0, "amended": 0, "standings": b"", "situation": b"", "closed": None}
     write.db.execute(table.insert(), row | blank | {"document": plan.id, "version": plan.approved})
-    incident = revise(write, get(write.db, id))
+    whole = {}
+    if not plan.ladders:
+        # With no level to declare, the opening is what puts the plan in force.
+        whole["situation"] = packing.pack(Situation(declarations=(Declaration(at=write.at),)))
+        whole["standings"] = packing.pack_standings([Standing(since=write.at)])
+    incident = revise(write, get(write.db, id), **whole)
     audit.log(write, "opened", name, incident=incident, details={"version": plan.approved})
     return incident
 
@@ -59,6 +65,9 @@ def close(write: Write, id: str, seen: int, note: str) -> Incident:
     incident = get_open(write.db, id, seen)
     if amended(write.db, id) > seen:
         raise Conflict(f"{incident.name} has changed since revision {seen}; read it, then close it")
+    for standing in incident.standings:
+        if standing.level and standing.phase == "response" and not incident.drill:
+            raise Conflict(f"level {standing.level} is still in force; end the response first")
     write.db.execute(table.update().filter_by(id=id), {"closed": write.at})
     audit.log(write, "closed", incident.name, incident=incident, note=limits.note(note))
     feed.announce(write, "incident", id, document=incident.document, incident=id)

@@ -116,12 +116,12 @@ def checklist(db: sa.Connection, incident: str) -> Checklist:
 
 
 # Keyed by the stored bytes, so it is never out of date, whichever process wrote them.
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _checklist(task: bytes, revision: int, plan: bytes | None) -> Checklist:
     return Checklist(_task(task), revision, packing.unpack(Plan, plan) if plan else None)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _task(data: bytes) -> Task:
     return packing.unpack(Task, data)
 

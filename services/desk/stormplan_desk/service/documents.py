@@ -116,4 +116,16 @@ class DocumentCalls(Part):
     @rpc("viewer")
     def list_actors(self, _: pb.ListActorsRequest, call: Call) -> pb.ListActorsResponse:
         with self.record.read() as db:
-            return pb.ListActorsResponse(actors=plans.actors(db))
+            actors = set(plans.actors(db))
+            approved = [
+                reviews.get(db, d.id, d.approved) for d in documents.listed(db) if d.approved
+            ]
+        for review in approved:
+            # No level's plan holds the duties of the time before and after a response.
+            phases = ("preparedness", "recovery")
+            others = {d.actor for d in review.duties if d.actor and d.phase in phases} - actors
+            if others:
+                merges = self.context.client.compiler.list_terms(review).merges
+                merged = {merge.term: merge.into for merge in merges if not merge.undone}
+                actors |= {merged.get(actor, actor) for actor in others}
+        return pb.ListActorsResponse(actors=sorted(actors))

@@ -44,7 +44,7 @@ def _replan(db: sa.Connection, job: Job, ticket: flow_pb2.Ticket) -> Message:
     """Ask from the incident as it is now, so that one job covers every tick made so far."""
     incident = incidents.get(db, job.incident)
     ticket.revision, ticket.drill = incident.revision, incident.drill
-    situation = amendments.for_planning(db, incident, documents.get(db, job.document), now())
+    situation = amendments.for_planning(db, incident, now())
     message = compiler_pb2.CompileJob(
         ticket=ticket,
         review=review_message(db, job.document, incident.version),

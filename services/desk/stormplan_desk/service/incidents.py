@@ -16,7 +16,6 @@ from stormplan_desk import (
     amendments,
     board,
     cases,
-    documents,
     incidents,
     marks,
     packing,
@@ -107,11 +106,8 @@ class IncidentCalls(Part):
             amended, acts = amendments.apply(incident.situation, amendment, at)
             if seen is not None:
                 amendments.check_unchanged(db, id, seen, acts)
-            document = documents.get(db, incident.document)
             review = reviews.get(db, incident.document, incident.version)
-            situation = amendments.for_planning(
-                db, replace(incident, situation=amended), document, at
-            )
+            situation = amendments.for_planning(db, replace(incident, situation=amended), at)
         return Trial(incident, self.context.client.compiler.compile(review, situation))
 
     @rpc("viewer")

@@ -1,0 +1,128 @@
+"""The desk in a real deployment: its own process, reached by gRPC, with work going over NATS."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from grpc_tools import protoc
+
+from benchmarks.servers import Up, eventually
+from stormplan.model.situation import Declaration
+from tests.desk.harbour import Night
+
+pytestmark = pytest.mark.slow
+
+ROOT = Path(__file__).parents[2]
+SERVICES = ("--only", "desk,extractor,compiler,planner")
+SHORT = b"The Harbour Master shall close the port.\n"
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    with Up(tmp_path_factory.mktemp("desk"), *SERVICES) as deployment:
+        yield deployment
+
+
+@pytest.fixture(params=["example", "guangdong"])
+def plan(request):
+    if request.param == "example":
+        return ROOT / "examples/haibin.md"
+    return request.getfixturevalue("shared") / "data/plans/zh/guangdong.txt"
+
+
+@contextmanager
+def paused(deployment, *names):
+    """Stop processes from answering. Killed, they would be started again at once."""
+    pids = [deployment.pids[name] for name in names]
+    for pid in pids:
+        os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        for pid in pids:
+            os.kill(pid, signal.SIGCONT)
+
+
+def is_valid(sp, domain, problem, actions):
+    return len(actions) > 5 and sp.planner.validate(domain, problem, "\n".join(actions)).valid
+
+
+def test_a_plan_uploaded_by_grpc_comes_back_solved_through_nats(running, plan):
+    desk = running.client.desk
+    id = desk.upload(plan.read_bytes(), plan.name).id
+    assert desk.wait(document=id) == []
+    desk.approve(id, version=1)
+    incident = desk.open_incident(id, plan.name, zone="Asia/Shanghai")
+    desk.amend(incident.id, Declaration(level="二级"), seen=incident.revision)
+    assert desk.wait(document=id) == []
+    stored, board = desk.plan(incident.id), desk.board(incident.id)
+    assert (stored.task.level, stored.revision, board.stale) == ("II", 2, False)
+    assert is_valid(running.client, stored.task.domain, stored.task.problem, stored.plan.actions)
+    assert {step.id for step in stored.plan.steps} <= {item.step for item in board.items}
+
+
+def test_a_client_generated_from_the_protos_alone_does_the_same(running, plan, tmp_path):
+    includes = [f"-I{ROOT / 'proto'}", f"-I{Path(protoc.__file__).with_name('_proto')}"]
+    outputs = [f"--python_out={tmp_path}", f"--grpc_python_out={tmp_path}"]
+    assert not protoc.main(
+        ["protoc", *includes, *outputs, *map(str, ROOT.glob("proto/**/*.proto"))]
+    )
+    program = Path(__file__).with_name("generated_client.py")
+    output = subprocess.check_output(
+        [sys.executable, program, tmp_path, running.server, plan, "III"],
+        env=os.environ | {"STORMPLAN_TOKEN": running.token},
+    )
+    assert is_valid(running.client, **json.loads(output))
+
+
+def test_a_file_that_cannot_be_read_fails_visibly(running):
+    desk = running.client.desk
+    id = desk.upload(b"%PDF-1.7 cut short", "torn.pdf").id
+    [job] = desk.wait(document=id)
+    assert (job.service, desk.document(id).state) == ("extractor", "failed")
+    assert "torn.pdf" in job.reason
+
+
+def test_officers_read_tick_and_declare_while_nats_and_the_extractor_are_down(running):
+    night = Night.open(running.client.desk).settle()
+    with paused(running, "nats", "extractor"):
+        upload = night.desk.upload(SHORT, "short.txt")
+        night.mark("inspect")
+        night.amend(Declaration(level="II"))
+        night.mark("close")
+        assert [night.states()[duty] for duty in ("inspect", "close")] == ["done", "done"]
+        assert not night.desk.board(night.id).job.ended
+    running.kill("nats")
+    assert night.desk.wait(document=upload.id) == []
+    assert night.settle().desk.plan(night.id).revision == night.revision
+    assert night.desk.document(upload.id).state == "draft"
+
+
+def test_a_backup_taken_under_load_finishes_its_work_in_a_new_deployment(
+    running, up, cli, tmp_path
+):
+    desk, file = running.client.desk, tmp_path / "night.backup"
+    night = Night.open(desk).settle()
+    with paused(running, "extractor", "planner"), ThreadPoolExecutor(4) as pool:
+        night.mark("inspect")
+        uploads = [pool.submit(desk.upload, SHORT, f"load-{n}.txt") for n in range(40)]
+        eventually(lambda: desk.jobs(document=uploads[0].result().id)[0].state == "running")
+        assert cli("backup", file, "--data", running.data).returncode == 0
+
+    new = up(None, *SERVICES)
+    assert cli("restore", file, "--data", new.data).returncode == 0
+    restored = new.client.desk
+    restored.wait()
+    log = restored.audit()
+    kept = log[: [entry.act for entry in log].index("restored")]
+    assert kept == desk.audit(limit=len(kept))
+    loaded = [one.id for one in restored.documents() if one.name.startswith("load-")]
+    read = [entry.document for entry in log[len(kept) :] if entry.act == "read"]
+    assert loaded and sorted(read) == sorted(loaded)
+    assert restored.plan(night.id).revision == night.revision
