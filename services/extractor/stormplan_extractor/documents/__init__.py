@@ -47,6 +47,9 @@ def _read(data: bytes, name: str) -> Document:
         from stormplan_extractor.documents.pdf import read_pdf
 
         return read_pdf(data, name)
+    if suffix in (".pdf", ".docx") and data.strip():
+        kind = "a PDF" if suffix == ".pdf" else "a Word document"
+        raise BadInput(f"{name}: not {kind}, whatever its name; download or save it again")
     text = decode(data, name)
     if suffix in (".html", ".htm", ".xhtml") or (suffix != ".md" and _HTML.match(text)):
         from stormplan_extractor.documents.markup import read_html

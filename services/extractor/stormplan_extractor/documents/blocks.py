@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from stormplan.errors import BadInput
 from stormplan.model.language import HAN
@@ -12,7 +13,7 @@ MAX_PAGES = 2_000
 MAX_CHARACTERS = 5_000_000
 MAX_COLUMNS = 100
 MAX_CELLS = 1_000_000
-MAX_DEPTH = 100
+MAX_DEPTH = 200
 
 EMPHASISED = 50
 """The rank of a line that only its bold type marks as a heading."""
@@ -65,7 +66,7 @@ def tidy(text: str) -> str:
 def join_lines(lines: list[str]) -> str:
     """Join wrapped lines: with a space, except beside Chinese and after a hyphen."""
     parts = lines[:1]
-    for before, line in zip(lines, lines[1:], strict=False):
+    for before, line in pairwise(lines):
         tight = re.search(f"[{WIDE}]", before[-1:] + line[:1]) or re.match(r"\w-$", before[-2:])
         parts.append(line if tight else f" {line}")
     return "".join(parts)

@@ -1,7 +1,9 @@
 """Contents pages and page numbers, which repeat a plan's headings and say nothing."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from stormplan.model.language import pattern
 from stormplan_extractor.documents.markers import marker_of
@@ -22,27 +24,29 @@ def says(key: str, line: str, *, whole: bool = True) -> bool:
 def contents_lines(lines: Sequence[str]) -> set[int]:
     """Return the indexes of the lines that belong to a table of contents."""
     found = {i for i, line in enumerate(lines) if _LEADERS.search(line[-24:])}
-    index = 0
-    while index < len(lines):
-        if len(lines[index]) < 30 and says("contents", lines[index]):
-            end = _end_of_entries(lines, index + 1)
-            found.update(range(index, end))
-            index = end
-        else:
-            index += 1
+    titles = (i for i, line in enumerate(lines) if len(line) < 30 and says("contents", line))
+    for index in islice(titles, 20):
+        found.update(range(index, _end_of_entries(lines, index + 1)))
     return found | _repeated_headings(lines)
 
 
 def _end_of_entries(lines: Sequence[str], start: int) -> int:
-    end = start
+    end, listed, dotted = start, set(), False
+    later = Counter(_squeezed(line) for line in lines[start:] if len(line) < 150)
     for index in range(start, len(lines)):
         line = lines[index]
         leaders = _LEADERS.search(line[-24:])
         if index - end > 2 or (not leaders and (len(line) > 150 or _SENTENCE.search(line))):
             break
         marker = marker_of(line)
-        if leaders or _PAGED.search(line[marker.end if marker else 0 :]):
+        if _squeezed(line) in listed:
+            break
+        dotted = dotted or bool(leaders)
+        if leaders or (not dotted and _PAGED.search(line[marker.end if marker else 0 :])):
             end = index + 1
+        elif later[_squeezed(line)] > 1 and index == end and not dotted:
+            end = index + 1
+            listed.add(_squeezed(line))
     return end
 
 
@@ -50,7 +54,7 @@ def _repeated_headings(lines: Sequence[str]) -> set[int]:
     """Find contents without page numbers: a run of headings that then starts again."""
     start = None
     for index, line in enumerate(lines[:1000]):
-        if start is not None and index - start >= 4 and _same(line, lines[start]):
+        if start is not None and index - start >= 4 and _squeezed(line) == _squeezed(lines[start]):
             return set(range(start, index))
         if len(line) > 150 or _SENTENCE.search(line):
             if start is not None and index - start >= 4:
@@ -61,5 +65,5 @@ def _repeated_headings(lines: Sequence[str]) -> set[int]:
     return set()
 
 
-def _same(one: str, other: str) -> bool:
-    return re.sub(r"\W+", "", one).casefold() == re.sub(r"\W+", "", other).casefold()
+def _squeezed(line: str) -> str:
+    return re.sub(r"\W+", "", line).casefold()

@@ -13,7 +13,8 @@ _ROMAN = [tens + units for tens in ("", "x", "xx", "xxx") for units in
 _CHINESE = f"[{CHINESE_DIGITS}十]{{1,3}}"
 _COUNT = rf"\d{{1,3}}|{_CHINESE}|[ivx]{{2,6}}|[IVX]{{2,6}}|[A-Za-z]"
 _BULLET = re.compile(
-    r"([•·▪■□●○◦◆◇►▶➢➤✓✔☐❑❖★※‣⁃∙§\ue000-\uf8ff])(?! ?\d+\.\d)\s*|([-–—*+ox])(?:\s+|(?<=-)(?=[A-Z][a-z]))"
+    r"([•·▪■□●○◦◆◇►▶➢➤✓✔☐❑❖★※‣⁃∙\ue000-\uf8ff]|§(?! ?\d)|\[[ x]?\]|_{2,})\s*"
+    r"|([-–—*+ox])(?:\s+|(?<=-)(?=[A-Z][a-z]))"
 )
 _DECIMAL = re.compile(r"(\d{1,2}(?:[.．]\d{1,2}){1,7})(?![\d%])[.．、]?\s*")
 _ENCLOSED = re.compile(rf"([(（]?)\s?({_COUNT})\s?([)）]|[.．、](?!\d{{1,2}}(?:\W|$)))\s*")

@@ -37,7 +37,7 @@ def read_markdown(text: str, name: str) -> Document:
 
     text = re.sub(r"\A---\r?\n(?:\w[\w -]*:.*\n)+---\r?\n", "", text)
     # Indented paragraphs are prose in a plan, never code.
-    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 2 * MAX_DEPTH})
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_DEPTH})
     parser.enable(["table", "strikethrough"]).disable("code")
     tokens = parser.parse(text)
     for token in tokens:
@@ -52,6 +52,8 @@ def read_html(text: str, name: str, width: int | None = None) -> Document:
     root = etree.fromstring(text.encode("utf-8", "replace"), parser) if text.strip() else None
     if root is None:
         return Document([])
+    # Old pages never close these, so they nest without end.
+    etree.strip_tags(root, "font")
     flow = _Flow(name, width)
     flow.read(root, 0)
     flow.end_paragraph()

@@ -133,7 +133,7 @@ def _goes_on(held: list[str], last: str, raw: str, gap: bool, width: int | None)
     before, line = held[-1], tidy(raw)
     ended = ENDED.search(before[-6:])
     unfinished = says("unfinished", before[-12:], whole=False)
-    first_word = line[:1] if _HAN.match(line) else line.split()[0]
+    first_word = line[:1] if _HAN.search(line[:8]) else line.split()[0]
     full = width is not None and _width(last.rstrip()) + _width(first_word) + 3 > width
     if marker := marker_of(line):
         # A wrapped line can open with "(2) hours" or "4.2.2条规定".

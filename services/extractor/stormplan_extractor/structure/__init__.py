@@ -21,9 +21,11 @@ from stormplan_extractor.structure.ladders import (
     mark_levels,
 )
 from stormplan_extractor.structure.levels import levels_named
+from stormplan_extractor.structure.outliner import Outliner
 from stormplan_extractor.structure.pieces import pieces
 from stormplan_extractor.structure.tables import add_table
-from stormplan_extractor.structure.tree import Node, Outliner, settle_headings
+from stormplan_extractor.structure.titles import settle_headings
+from stormplan_extractor.structure.tree import Node
 from stormplan_extractor.structure.triggers import Condition, find_conditions, mark_definitions
 from stormplan_extractor.structure.words import Words
 
@@ -70,12 +72,12 @@ def _without_contents(document: Document, words: Words) -> list[Block]:
 
 def _title(document: Document, blocks: list[Block], words: Words) -> str:
     first = blocks[0] if blocks else None
-    if document.title or not isinstance(first, Paragraph) or (first.page or 1) > 1:
-        return document.title
-    marker = marker_of(first.text)
-    if (marker and marker.text != "§") or words.length(first.text) > 25 or words.orders(first.text):
-        return ""
-    return "" if levels_named(first.text, words) else re.sub(r"^\d+-", "", first.text)
+    title = document.title
+    if not title and isinstance(first, Paragraph) and (first.page or 1) == 1:
+        # A file's name may stand there, with its number in a collection.
+        title = re.sub(r"^\d+-", "", first.text)
+    worded = words.length(title) > 25 or words.orders(title) or title.endswith((":", "：", "。"))
+    return "" if worded or marker_of(title) or levels_named(title, words) else title
 
 
 def _tree(blocks: list[Block], title: str, words: Words) -> Node:

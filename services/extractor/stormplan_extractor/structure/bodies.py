@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from stormplan.model.language import lexicon, pattern
 from stormplan_extractor.documents.blocks import Paragraph, join_lines
@@ -12,6 +13,7 @@ from stormplan_extractor.structure.words import Words
 _ASIDE = re.compile(r"\s*[(（][^()（）]{0,80}[)）]")
 
 
+@cache
 def alternatives(words: Words, key: str) -> list[re.Pattern[str]]:
     """Return each pattern of a list whose patterns name the same groups."""
     return [re.compile(p, re.IGNORECASE) for p in lexicon(words.language, "bodies")[key]]
@@ -66,7 +68,11 @@ def split_names(text: str, words: Words) -> list[str]:
 def _split_at_and(text: str, words: Words) -> list[str]:
     for match in re.finditer(r" (?:and|&) ", text[:200]):
         left, right = text[: match.start()], text[match.end() :]
-        if _ends_name(left, words) and is_body(right, words) and not _is_dependent(right, words):
+        # A single word can share the head of the name after it: "Police and Prisons Department".
+        whole = _ends_name(left, words) and (
+            " " in left or not left.istitle() or _is_dependent(left, words) or " " not in right
+        )
+        if whole and is_body(right, words) and not _is_dependent(right, words):
             return [left, *_split_at_and(right, words)]
     return [text]
 
@@ -102,12 +108,24 @@ def _wraps(before: str, line: str, mended: bool, words: Words) -> bool:
     return mended and not _ends_name(before, words)
 
 
+def assigned(text: str, words: Words) -> tuple[tuple[str, ...], bool]:
+    """Return the bodies after a label such as "Lead agency:", and whether the text is only that."""
+    match = words.bodies("assigned").search(text[-400:])
+    names = split_names(match["name"], words) if match else []
+    if not match or not any(is_body(name, words) for name in names):
+        return (), False
+    return tuple(names), len(text) <= 400 and not match.start()
+
+
 def in_charge(title: str, words: Words) -> tuple[str, ...]:
     """Return the bodies that a title names as those who do what stands under it."""
     title = title.strip(" .。:：")
     if words.length(title) > 30 or levels_named(title, words):
         return ()
     named = [m["name"] for p in alternatives(words, "in_charge") if (m := p.match(title))]
+    # After "Role of", any proper name is a body's.
+    if named and named[0].istitle() and title.endswith((f" of {named[0]}", f" by {named[0]}")):
+        return tuple(split_names(named[0], words))
     for text in (*named, title):
         names = split_names(text, words)
         if names and all(is_body(name, words) for name in names):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from stormplan.model.duty import Phase
 from stormplan.model.language import sentences
 from stormplan.model.reading import Clause
-from stormplan_extractor.structure.bodies import in_charge
+from stormplan_extractor.structure.bodies import assigned, in_charge
 from stormplan_extractor.structure.tree import Node
 from stormplan_extractor.structure.words import Words
 
@@ -26,22 +26,23 @@ class _Place:
 def clauses_of(
     root: Node, levels: dict[Node, tuple[str, ...]], hazards: dict[Node, str | None], words: Words
 ) -> tuple[Clause, ...]:
+    _assign_actors(root, words)
     places = {root: _Place()}
     clauses: list[Clause] = []
     for node in root.descendants():
-        place = places[node.parent or root]
-        if node.actors or node.when:
-            place = replace(place, actors=node.actors or place.actors, when=node.when, lead_in=None)
+        place, text = places[node.parent or root], node.text
+        if node.kind == "data" and node.previous and node.previous.kind == "data":
+            clauses[-1] = replace(clauses[-1], text=f"{clauses[-1].text} | {text}")
+            continue
+        if node.actors:
+            # A row's own actors replace the subject of the sentence that introduces its table.
+            place = replace(place, actors=node.actors, lead_in=place.lead_in if text else None)
+        if node.when and not any(level in node.when for level in levels[node]):
+            place = replace(place, when=node.when)
         if node.kind == "heading":
-            text = node.text.rstrip(" .。:：") or node.text
-            phase = _phase(text, words) if not node.in_table or place.phase == "response" else None
-            place = replace(place, phase=phase or place.phase, lead_in=None)
-            actors = in_charge(text, words) or place.actors
-            places[node] = replace(
-                place, headings=place.headings + (text,) * bool(text), actors=actors
-            )
+            text = text.rstrip(" .。:：")
+            place, places[node] = _under_heading(node, text, place, words)
         else:
-            text = node.text
             places[node] = replace(place, lead_in=len(clauses)) if text and node.children else place
         if text:
             clauses.append(
@@ -64,6 +65,40 @@ def clauses_of(
     return tuple(clauses)
 
 
+def _assign_actors(root: Node, words: Words) -> None:
+    """Give "Lead agency: X" to its section, and "(Action: X)" to the paragraph that it ends."""
+    for node in root.descendants():
+        if node.kind in ("body", "heading") and (":" in node.text or "：" in node.text):
+            names, alone = assigned(node.text, words)
+            if not names:
+                continue
+            node.actors = names
+            if alone and node.kind == "body":
+                node.kind = "body" if node.children else "data"
+                _hand_over(node)
+
+
+def _hand_over(label: Node) -> None:
+    """A label that opens its section governs it; a later one closes the paragraphs above it."""
+    previous, parent = label.previous, label.parent
+    if parent and parent.parent and not parent.actors:
+        second = previous and not (previous.previous or previous.marker)
+        if previous is None or (second and label is not parent.children[-1]):
+            parent.actors = label.actors
+            return
+    while previous and previous.kind != "data" and not previous.actors:
+        previous.actors, previous = label.actors, previous.previous
+
+
+def _under_heading(node: Node, title: str, place: _Place, words: Words) -> tuple[_Place, _Place]:
+    """Return the place of a heading, and that of what stands under it."""
+    # A row's topic does not take it out of a chapter on preparedness or recovery.
+    phase = _phase(title, words) if not node.in_table or place.phase == "response" else None
+    own = replace(place, phase=phase or place.phase, lead_in=None)
+    actors = node.actors or in_charge(title, words) or place.actors
+    return own, replace(own, headings=place.headings + (title,) * bool(title), actors=actors)
+
+
 def _phase(title: str, words: Words) -> Phase | None:
     return next((phase for phase in _PHASES if words.outline(phase).search(title)), None)
 
@@ -80,18 +115,14 @@ def _own_phase(node: Node, inherited: Phase, words: Words) -> Phase:
     )
 
 
-def _is_section_number(node: Node) -> bool:
-    return len(node.path) > 1 or bool(node.marker and node.marker.division)
-
-
 def _is_item(node: Node) -> bool:
-    return not node.bullet and node.kind != "heading" and not _is_section_number(node)
+    return not node.bullet and node.kind != "heading" and not node.section_number
 
 
 def section_of(node: Node) -> str:
     numbers: list[str] = []
     for above in node.lineage():
-        if above.marker and _is_section_number(above):
+        if above.marker and above.section_number:
             if above.path or not numbers:
                 return above.marker.text
             return f"{above.marker.text} {_joined(numbers)}"

@@ -31,15 +31,15 @@ def _defined(node: Node, words: Words) -> Iterator[tuple[str, str]]:
         elif "、" in before[-16:] and words.bodies("collective").search(short):
             continue
         else:
-            full = words.bodies("before_name").sub("", before, count=1).strip("》 ")
+            full = words.bodies("before_name").sub("", before, count=1).strip("》 ”")
+            short = short[1:-1] if short[0] in '“"「' and short[-1] in '”"」' else short
         if full:
             yield short, full
     cells = [child.text for child in node.children if child.kind == "data"]
     entry = " ".join(cells) if len(cells) == 2 and not node.text else node.text
-    if node.kind != "heading" or _in_glossary(node, words):
-        match = _GLOSSARY.fullmatch(entry) if len(entry) < 120 else None
-        if match and _in_glossary(node, words):
-            yield match["short"], match["full"].rstrip(".")
+    listed = _GLOSSARY.fullmatch(entry) if len(entry) < 120 else None
+    if listed and _in_glossary(node, words):
+        yield listed["short"], listed["full"].rstrip(".")
 
 
 def _in_glossary(node: Node, words: Words) -> bool:
@@ -94,7 +94,7 @@ def _groups(node: Node, short: dict[str, str], words: Words) -> Iterator[Group]:
         cells = [child.text for child in node.children if child.kind == "data"]
         names = [*(above.text for above in [node.parent] if above and above.in_table), *cells]
         name = next((n for n in names if _is_group(n, words) and not _members(n, words)), None)
-        members = next(filter(None, (_members(cell, words) for cell in cells)), ())
+        members = next(filter(None, (_members(cell, words) for cell in cells)), ()) if name else ()
         if name and members:
             yield Group(name=name, members=members, quote=f"{name} {cells[-1]}")
     elif node.kind == "heading":
@@ -148,8 +148,9 @@ def _subjects(heading: Node, words: Words) -> tuple[str, ...]:
     """Return the bodies that open the paragraphs of a section on members' duties."""
     names: list[str] = []
     for child in heading.children:
-        if match := words.bodies("subject").match(child.text):
-            names += [n for n in in_charge(match[0], words) if not _is_group(n, words)]
+        match = words.bodies("subject").match(child.text)
+        named = in_charge(match[0] if match else child.text, words)
+        names += [name for name in named if not _is_group(name, words)]
     return tuple(names) if len(names) > 1 else ()
 
 

@@ -70,7 +70,7 @@ def _in_order(
         return _by_time(levels)
     rising = sorted(levels, key=lambda level: level.place)
     if words.language == "zh":
-        return rising if scale == "colour" else rising[::-1]
+        return rising[::-1] if scale in ("response", "warning") else rising
     if scale.startswith("scale"):
         return rising
     texts = [" ".join(about[level]) for level in rising]

@@ -60,7 +60,10 @@ def _chinese(text: str, words: Words, alone: bool) -> list[Mention]:
         found += [
             Mention("colour", colours.index(c), c) for c in words.ladders("colour").findall(text)
         ]
-    return found
+    stages = lexicon("zh", "ladders")["stages"]
+    return found + [
+        Mention("stage", stages.index(s), s) for s in words.ladders("stage").findall(text)
+    ]
 
 
 def _english(text: str, words: Words, alone: bool) -> list[Mention]:

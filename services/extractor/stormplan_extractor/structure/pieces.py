@@ -9,13 +9,13 @@ from stormplan_extractor.documents.blocks import EMPHASISED, Paragraph
 from stormplan_extractor.documents.markers import Marker, marker_of
 from stormplan_extractor.structure.bodies import in_charge
 from stormplan_extractor.structure.levels import levels_named
+from stormplan_extractor.structure.tree import RUN_IN
 from stormplan_extractor.structure.words import Words
 
-RUN_IN = 99
-"""The rank of a title cut from the front of its paragraph, which stays where its number puts it."""
-
 _CHINESE_BREAK = re.compile(
-    rf"(?<=[。：]) (?=[{HAN}])|(?<=[。；;：:]) ?(?=[(（][\d一二三四五六七八九十]{{1,2}}[)）]|[①-⑳])"
+    rf"(?<=[。：；]) (?=[{HAN}])"
+    r"|(?<=[。；;：:]) ?(?=[(（][\d一二三四五六七八九十]{{1,2}}[)）]|[①-⑳])"
+    rf"|(?<=[。；;：]) ?(?=\d{{1,2}}[.、] ?[{HAN}])"
     rf"|(?<=[。]) ?(?=\d\.\d)|(?<=[{HAN}]) ?(?=\d{{1,2}}(?:\.\d{{1,2}})+ ?[{HAN}])"
 )
 _CHINESE_GAP = re.compile(rf"(?<=[{HAN}）)]) (?=[{HAN}《“（(①]|\d{{1,2}}[. ])")
@@ -44,7 +44,7 @@ def _chinese_parts(text: str, words: Words) -> list[str]:
         if numbered and (not marker_of(rest) or re.match(r"[\d.]+ ?[条款节]", rest)):
             continue
         # In running text, "见4.2 应急响应" is a reference.
-        if numbered and before[-1:] != "。" and not _is_numbered_title(before, words):
+        if numbered and before[-1:] not in "。；;：" and not _is_numbered_title(before, words):
             continue
         parts.append(before)
         start = match.end()
@@ -104,6 +104,8 @@ def _is_label(match: re.Match[str], marker: Marker | None, lead: str, words: Wor
         return True
     if words.language == "zh":
         return bool(words.outline("trigger_title").search(label)) and len(label) <= 8
+    if words.bodies("assigned").match(match.string):
+        return False
     styled = bool(lead) and lead.rstrip(".:–—- ").endswith(label)
     if marker is None or marker.bullet:
         return bool(in_charge(label, words)) and match[0].rstrip()[-1] == ":"

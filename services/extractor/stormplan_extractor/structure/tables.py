@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 from stormplan_extractor.documents.blocks import Cell, Table, join_lines
 from stormplan_extractor.documents.markers import marker_of
 from stormplan_extractor.structure.bodies import in_charge, is_body, names_in_cell
 from stormplan_extractor.structure.levels import levels_named
+from stormplan_extractor.structure.outliner import Outliner
 from stormplan_extractor.structure.pieces import pieces
-from stormplan_extractor.structure.tree import Node, Outliner
+from stormplan_extractor.structure.tree import Node
 from stormplan_extractor.structure.words import Words
 
 ROLES = ("support", "trigger", "time", "hazard", "actor", "action", "topic", "level")
@@ -17,11 +19,12 @@ ROLES = ("support", "trigger", "time", "hazard", "actor", "action", "topic", "le
 
 
 def add_table(table: Table, host: Node, words: Words) -> None:
-    rows = [row for row in table.rows if any(row)]
+    rows = _upright([row for row in table.rows if any(row)], words)
     start = next((i for i, row in enumerate(rows) if not _is_band(row)), len(rows))
     header = rows[start] if start < len(rows) and _is_header(rows[start], words) else None
     body = [row for row in rows[start + bool(header) :] if not _is_band(row)]
     titles = [_text(cell) for cell in header] if header else [""] * len(rows[0] if rows else ())
+    _name_bare_levels(titles, body, words)
     roles = _roles(titles, body, words)
     reader = _Rows(host, titles if header else [], roles, words)
     for row in rows:
@@ -32,6 +35,29 @@ def add_table(table: Table, host: Node, words: Words) -> None:
                 reader.band.adopt(_node(cell, "data"))
         else:
             reader.add_row(row)
+
+
+def _upright(rows: list[list[Cell]], words: Words) -> list[list[Cell]]:
+    """Turn a table whose headers run down its side."""
+    side = [_role(_text(row[0]), words) for row in rows[:12]]
+    if len(rows) > 12 or len(set(side) - {None}) < 2 or side.count(None) > len(side) / 3:
+        return rows
+    if sum(_role(_text(cell), words) is not None for cell in _once(rows[0])) > 1:
+        return rows
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def _name_bare_levels(titles: list[str], rows: list[list[Cell]], words: Words) -> None:
+    """Write "Alert level 2" for the "2" under the header "Alert level"."""
+    for column, title in enumerate(titles):
+        if _role(title, words) == "level":
+            for cell in _once([row[column] for row in rows]):
+                text = _text(cell)
+                named = f"{text}级" if words.language == "zh" else f"{title} {text}"
+                if words.ladders("numeral").match(normalize("NFKC", text)) and not levels_named(
+                    text, words
+                ):
+                    cell[:] = [replace(cell[0], text=named)] if levels_named(named, words) else cell
 
 
 def _text(cell: Cell) -> str:
@@ -81,7 +107,7 @@ def _roles(titles: list[str], rows: list[list[Cell]], words: Words) -> list[str]
     """Decide what each column holds, from its header and its cells."""
     roles = []
     for column, title in enumerate(titles):
-        cells = _once([row[column] for row in rows[:200]])
+        cells = _once([row[column] for row in rows[:: len(rows) // 40 + 1]])
 
         def mostly(test: Callable[[Cell], object], cells: list[Cell] = cells) -> bool:
             return sum(bool(test(cell)) for cell in cells) > 0.6 * len(cells)
@@ -104,6 +130,8 @@ def _roles(titles: list[str], rows: list[list[Cell]], words: Words) -> list[str]
             role = "action"
         elif role == "action" and mostly(names) and not prose and "actor" not in roles:
             role = "actor"
+        elif role == "topic" and mostly(names):
+            role = "names"
         elif role == "level":
             role = "trigger" if prose else "topic"
         elif role is None and title and (levels_named(title, words) or in_charge(title, words)):
@@ -111,6 +139,8 @@ def _roles(titles: list[str], rows: list[list[Cell]], words: Words) -> list[str]
         elif role is None and mostly(names) and not prose:
             role = "names"
         roles.append(role or ("text" if prose else "data"))
+    if "action" in roles:
+        roles = ["note" if role in ("text", "data") else role for role in roles]
     if "action" not in roles:
         last = {role: column for column, role in enumerate(roles)}
         if "topic" in last and _role(titles[last["topic"]], words) == "topic":
@@ -133,7 +163,7 @@ def _is_prose(cell: Cell, words: Words) -> bool:
                 text.split("、")[0], words
             ):
                 return True
-        elif len(re.findall(r"\b[a-z]{2,}", text)) >= 4:
+        elif len(re.findall(r"\b[a-z]{2,}", text)) >= (2 if text.endswith(".") else 4):
             return True
     return False
 
@@ -142,6 +172,7 @@ class _Rows:
     def __init__(self, host: Node, titles: list[str], roles: list[str], words: Words) -> None:
         self.host, self.band, self.titles, self.roles, self.words = host, host, titles, roles, words
         self.level_band = host
+        self.timed = [c for c, title in enumerate(titles) if _role(title, words) == "time"]
         self.above: dict[int, tuple[Cell, Node]] = {}
         """For each column of headings, the cell in force and its node."""
         self.actors: tuple[str, ...] = ()
@@ -175,7 +206,7 @@ class _Rows:
         named = [paragraph for cell in _once(cells["actor"][:1]) for paragraph in cell]
         if not self.words.outline("ditto").fullmatch(_text(named)) and (named or fresh):
             self.actors = names_in_cell(named, self.words)
-        when = join_lines([_text(cell) for cell in _once(cells["time"])])
+        when = join_lines([_text(cell) for cell in _once([row[c] for c in self.timed])])
         context = parent.adopt(Node(in_table=True, actors=self.actors, when=when))
         for column, (cell, role) in enumerate(zip(row, self.roles, strict=True)):
             if not cell or id(cell) in self.seen:
@@ -185,10 +216,15 @@ class _Rows:
                 self.seen.add(id(cell))
             if role == "trigger":
                 context.adopt(replace(_node(cell, "data"), kind="trigger"))
-            elif role == "action" or (role in ("text", "data") and _is_prose(cell, self.words)):
+            elif self._holds_duties(cell, role):
                 self._add_text(cell, self._under_column(column, row, context))
             else:
                 context.adopt(_node(cell, "data"))
+
+    def _holds_duties(self, cell: Cell, role: str) -> bool:
+        if role == "note":
+            return any(self.words.orders(paragraph.text) for paragraph in cell)
+        return role == "action" or (role in ("text", "data") and _is_prose(cell, self.words))
 
     def _is_unmerged_band(self, row: list[Cell]) -> bool:
         filled = _once(row)

@@ -1,5 +1,6 @@
 """Start conditions and definitions, which read like duties and are none."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -36,74 +37,83 @@ def _conditions(parent: Node, words: Words) -> Iterator[Condition]:
 
 
 def _lists_conditions(node: Node, words: Words) -> bool:
-    start, _ = sentences(node.text)[-1]
-    last = node.text[start:]
+    last = node.text[sentences(node.text)[-1][0] :]
     if words.outline("action_title").search(last[-12:]):
         return False
-    return bool(words.outline("trigger_list").search(last)) or (
-        _under_trigger_title(node, words) and not words.orders(last)
-    )
+    return bool(words.outline("trigger_list").search(last))
+
+
+def _started(sentence: str, words: Words) -> list[Mention]:
+    """Return the levels that a sentence starts, and not those that it starts from."""
+    verbs = list(words.outline("starts").finditer(sentence))
+    for text in (sentence[verbs[-1].end() :] if verbs else "", sentence):
+        if named := [m for m in levels_named(text, words, alone=False) if m.scale != TIMETABLE]:
+            return named
+    return []
 
 
 def _listed(lead_in: Node, words: Words) -> Iterator[Condition]:
-    mentions = [
-        m for m in levels_named(lead_in.text[-200:], words, alone=False) if m.scale != TIMETABLE
-    ]
-    # Where the lead-in also names warnings, the level that it starts comes last.
-    mentions = [mention for mention in mentions if mention.scale == mentions[-1].scale]
+    mentions = _started(lead_in.text, words)
     if mentions or _under_trigger_title(lead_in, words):
         lead_in.kind = "trigger"
-    items = [node for node in lead_in.descendants() if node.text]
-    if not items[0].marker if items else False:
-        items = [node for node in items if not words.outline("procedure").search(node.text)]
-    for node in items:
-        node.kind = "trigger"
+    # A paragraph after the items of a list is no item.
+    items = [
+        node for node in lead_in.children if node.text and not node.in_table > lead_in.in_table
+    ]
+    items = [n for n in items if n.marker or not words.outline("procedure").search(n.text)]
+    quotes = []
+    for item in items:
+        parts = [node for node in (item, *item.descendants()) if node.text]
+        for node in parts:
+            node.kind = "trigger"
+        quotes.append(join_lines([node.text for node in parts]))
     if words.outline("all_of").search(lead_in.text):
-        yield Condition(lead_in, join_lines([node.text for node in (lead_in, *items)]), mentions)
+        yield Condition(lead_in, join_lines([lead_in.text, *quotes]), mentions)
         return
-    for node in items:
-        if node.parent is lead_in:
-            whole = [node.text, *(part.text for part in node.descendants())]
-            yield Condition(node, join_lines(whole), mentions)
+    for item, quote in zip(items, quotes, strict=True):
+        yield Condition(item, quote, mentions)
 
 
 def _stated(node: Node, words: Words) -> Iterator[Condition]:
     text = node.text
-    duty = words.orders(text) or words.outline("procedure").search(text)
-    if _under_trigger_title(node, words) and _under_level(node) and not duty:
+    if _under_trigger_title(node, words) and _under_level(node) and _is_condition(text, words):
         node.kind = "trigger"
-        yield Condition(node, text, [])
+        if not (node.children and words.introduces(text)):
+            yield Condition(node, text, [])
         return
     spans = sentences(text)
-    first = (
-        node.parent is not None and bool(node.parent.mentions) and node.parent.children[0] is node
-    )
-    found = 0
+    opening = bool(node.parent and node.parent.mentions and not node.previous)
+    only_conditions = True
     for start, end in spans:
-        sentence = text[start:end]
-        if words.outline("sets_level").search(sentence):
-            named = [m for m in levels_named(sentence, words, alone=False) if m.scale != TIMETABLE]
-            if words.language == "zh":
-                named = [mention for mention in named if mention.scale == named[-1].scale]
-            if named and _is_about(sentence, named, node):
-                yield Condition(node, sentence, named if words.language == "zh" else named[:1])
-            elif not named and first and not start and words.outline("this_level").match(sentence):
-                yield Condition(node, sentence, [])
-            else:
-                continue
-            found += not words.outline("someone_sets").search(sentence)
-        elif first and not start and words.outline("forecast").search(sentence):
-            if not words.orders(sentence):
-                yield Condition(node, sentence, [])
-                found += 1
-    if found == len(spans):
+        sentence, first = text[start:end], opening and not start
+        sets = words.outline("sets_level").search(sentence[:600])
+        named = _started(sentence, words) if sets else []
+        if named and _is_about(named, node):
+            yield Condition(node, sentence, named if words.language == "zh" else named[:1])
+        elif (first and sets and words.outline("this_level").match(sentence)) or (
+            first and words.outline("forecast").search(sentence) and not words.orders(sentence)
+        ):
+            yield Condition(node, sentence, [])
+        else:
+            only_conditions = False
+        if only_conditions and words.outline("someone_sets").search(sentence):
+            only_conditions = False
+    if only_conditions:
         node.kind = "trigger"
 
 
-def _is_about(sentence: str, named: list[Mention], node: Node) -> bool:
+def _is_condition(text: str, words: Words) -> bool:
+    if words.orders(text) or words.outline("procedure").search(text):
+        return False
+    return words.language == "zh" or bool(
+        re.search(r"\d", text) or words.outline("weather").search(text)
+    )
+
+
+def _is_about(named: list[Mention], node: Node) -> bool:
     """Under one level's heading, a sentence that names another does not start it."""
     own = next((above.mentions for above in node.lineage() if above.mentions), [])
-    return not own or any(m in own for m in named) or own[0].scale != named[0].scale
+    return not own or any(m in own for m in named) or all(own[0].scale != m.scale for m in named)
 
 
 def _under_level(node: Node) -> bool:
@@ -134,5 +144,7 @@ def mark_definitions(root: Node, words: Words) -> None:
         if node.kind != "body" or not node.text:
             continue
         defined = words.outline("defines").match(node.text)
-        if (node in glossaries and (words.language == "zh" or not words.orders(node.text))) or (defined and not words.orders(node.text[defined.end() :]) and not words.orders(node.text[: defined.end()].replace("shall mean", ""))):
-            node.kind = "definition"
+        if defined or node in glossaries:
+            rest = node.text.replace("shall mean", "means")
+            if not words.orders(rest) or (node in glossaries and words.language == "zh"):
+                node.kind = "definition"

@@ -25,7 +25,14 @@ class Words:
 
     def orders(self, text: str) -> bool:
         """Whether `text` plainly tells someone to do something."""
-        return bool(self.outline("binding").search(text) or self.outline("imperative").match(text))
+        return bool(self.outline("binding").search(text)) or self.opens_with_verb(text)
+
+    def opens_with_verb(self, text: str) -> bool:
+        return bool(self.outline("imperative").match(text))
+
+    def introduces(self, text: str) -> bool:
+        """Whether `text` ends as the lead-in of a list does."""
+        return text.endswith((":", "：")) or bool(self.outline("introduces").search(text[-160:]))
 
     def could_be_title(self, text: str) -> bool:
         inner = text.rstrip(".。:： ")

@@ -17,13 +17,21 @@ def read_pdf(data: bytes, name: str) -> Document:
         raise BadInput(
             f"{name}: {_ranges(unread)} with no text; run OCR first (for example ocrmypdf)"
         )
-    laid_out = [lay_out(page) for page in pages if not page.unread]
-    typography = Typography.of([item for page in laid_out for item in page if type(item) is Line])
+    laid_out = list(lay_out([page for page in pages if not page.unread]))
+    typography = Typography.of([line for page in laid_out for line in _lines(page)])
     flow, footnotes = without_furniture(laid_out, typography)
     blocks = _with_footnotes(list(_blocks(flow, typography)), paragraphs(footnotes, typography))
     opening = [b for b in blocks if isinstance(b, Paragraph) and b.page == 1 and b.rank]
     title = min(opening, key=lambda paragraph: paragraph.rank or 0).text if opening else ""
     return Document(list(blocks), title, unread)
+
+
+def _lines(page: list[Line | Grid]) -> Iterator[Line]:
+    for item in page:
+        if isinstance(item, Line):
+            yield item
+        else:
+            yield from (line for row in item.rows for cell in row for line in cell)
 
 
 def _blocks(flow: list[Line | Grid], typography: Typography) -> Iterator[Block]:

@@ -7,6 +7,7 @@ from stormplan_extractor.documents.contents import contents_lines, says
 from stormplan_extractor.documents.markers import marker_of
 from stormplan_extractor.documents.pdf.grids import Grid, cell_text
 from stormplan_extractor.documents.pdf.lines import Line, Typography
+from stormplan_extractor.documents.plain import ENDED
 
 EDGE = 0.13
 """The share of a page's height, at its top and foot, in which headers and footers stand."""
@@ -61,7 +62,8 @@ def _keys(item: Line | Grid, typography: Typography) -> list[tuple[str, int]]:
         cells = "".join(cell_text(cell) for row in item.rows for cell in row)
         return [(re.sub(r"\d+", "", cells), 0)] if len(cells) < 250 else []
     marker = marker_of(item.text)
-    if item.text.endswith(("。", "；", "：")) or (marker and not (marker.path or marker.division)):
+    worded = ENDED.search(item.text) or (marker and not (marker.path or marker.division))
+    if worded and EDGE / 2 < item.depth < 1 - EDGE / 2:
         return []
     place = round(item.depth * 50)
     keys = [(item.text, place)]

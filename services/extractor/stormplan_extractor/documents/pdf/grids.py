@@ -1,24 +1,19 @@
-"""Ruled tables: cells from the lines drawn on a page, joined from page to page."""
+"""A page's words, sorted into lines and tables; and tables joined from page to page."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from stormplan.model.language import HAN
-from stormplan_extractor.documents.blocks import MAX_COLUMNS
 from stormplan_extractor.documents.markers import marker_of
+from stormplan_extractor.documents.pdf.columns import implied_frames
 from stormplan_extractor.documents.pdf.lines import Line, lines_of
-from stormplan_extractor.documents.pdf.pages import THIN, Box, Page, Word
+from stormplan_extractor.documents.pdf.pages import Box, Page, Word
+from stormplan_extractor.documents.pdf.rules import NEAR, Frame, Place, ruled_frames, rules_of
 from stormplan_extractor.documents.plain import ENDED
-
-NEAR = 3.0
-MAX_RULES = 1_500
-
-Rule = tuple[float, float, float]
-"""Its position across, and where it starts and ends along."""
 
 
 @dataclass(slots=True)
@@ -30,11 +25,23 @@ class Grid:
     depth: float
 
 
-def lay_out(page: Page) -> list[Line | Grid]:
-    """Return a page's lines and tables in reading order."""
-    frames = [frame for frame in _frames(page.strokes) if frame.holds_a_table(page.words)]
+def lay_out(pages: list[Page]) -> Iterator[list[Line | Grid]]:
+    """Yield each page's lines and tables in reading order."""
+    carried: list[float] = []
+    for page in pages:
+        level, upright = rules_of(page.strokes)
+        frames = [f for f in ruled_frames(level, upright) if f.holds_a_table(page.words)]
+        free = [word for word in page.words if not any(f.cell_of(word) for f in frames)]
+        level = [rule for rule in level if not any(rule in frame.level for frame in frames)]
+        implied = [f for f in implied_frames(free, level, carried) if f.holds_a_table(free)]
+        low = page.top + 0.8 * (page.bottom - page.top)
+        carried = next((frame.xs for frame in implied if frame.ys[-1] > low), [])
+        yield _items(page, frames + implied)
+
+
+def _items(page: Page, frames: list[Frame]) -> list[Line | Grid]:
     height = max(page.bottom - page.top, 1)
-    items: list[Line | Grid] = []
+    lines: list[Line] = []
     inside: dict[int, list[Word]] = defaultdict(list)
 
     def frame_of(word: Word) -> int | None:
@@ -42,10 +49,10 @@ def lay_out(page: Page) -> list[Line | Grid]:
 
     for index, words in groupby(page.words, key=frame_of):
         if index is None:
-            items += lines_of(words, page.number)
+            lines += lines_of(words, page.number)
         else:
             inside[index] += words
-    lines = [item for item in items if isinstance(item, Line)]
+    items: list[Line | Grid] = [*_in_reading_order(lines)]
     specks = [
         b for b in page.strokes if 1.5 < b[2] - b[0] < 7 and abs(b[2] - b[0] - b[3] + b[1]) < 1
     ]
@@ -56,10 +63,30 @@ def lay_out(page: Page) -> list[Line | Grid]:
     for index in sorted(inside, key=lambda i: frames[i].ys[0]):
         frame = frames[index]
         depth = (frame.ys[0] - page.top) / height
-        grid = Grid(frame.fill(inside[index], page.number, specks), frame.xs, page.number, depth)
+        grid = Grid(_fill(frame, inside[index], page.number, specks), frame.xs, page.number, depth)
         above = [i for i, item in enumerate(items) if item.depth <= depth]
         items.insert(max(above, key=lambda i: (items[i].depth, i), default=-1) + 1, grid)
     return items
+
+
+def _in_reading_order(lines: list[Line]) -> list[Line]:
+    """Keep the order of drawing, but move a box drawn late above the text that it stands over."""
+    runs: list[list[Line]] = []
+    for line in lines:
+        if runs and line.y > runs[-1][-1].y - line.size:
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    ordered: list[Line] = []
+    for run in runs:
+        left, right = min(line.left for line in run), max(line.right for line in run)
+        at = len(ordered)
+        for other in reversed(ordered[-200:]):
+            if other.y < run[0].y or other.right < left or other.left > right:
+                break
+            at -= 1
+        ordered[at:at] = run
+    return ordered
 
 
 def _add_drawn_bullets(lines: list[Line], specks: list[Box]) -> None:
@@ -89,105 +116,22 @@ def _set_margins(lines: list[Line]) -> None:
         line.margin = max(column, default=edge)
 
 
-class _Frame:
-    """Rules that touch one another, and the cells that they enclose."""
-
-    def __init__(self, level: list[Rule], upright: list[Rule]) -> None:
-        self.level, self.upright = level, upright
-        # A table may lack its outer rules, or be cut open by the end of the page.
-        self.xs = _distinct([r[0] for r in upright], [end for r in level for end in r[1:]])
-        self.ys = _distinct([r[0] for r in level], [end for r in upright for end in r[1:]])
-
-    def cell_of(self, word: Word) -> tuple[int, int] | None:
-        row = bisect_right(self.ys, word.y - 0.3 * word.size)
-        column = bisect_right(self.xs, word.left + min(word.size, word.right - word.left) / 2)
-        return (row, column) if 0 < row < len(self.ys) and 0 < column < len(self.xs) else None
-
-    def holds_a_table(self, words: list[Word]) -> bool:
-        if not 2 < len(self.xs) <= MAX_COLUMNS or len(self.ys) < 2:
-            return False
-        return any(map(self.cell_of, words))
-
-    def fill(self, words: list[Word], page: int, specks: list[Box]) -> list[list[list[Line]]]:
-        owner: dict[tuple[int, int], tuple[int, int]] = {}
-        places = [[(r, c) for c in range(1, len(self.xs))] for r in range(1, len(self.ys))]
-        for row, column in (place for places_in_row in places for place in places_in_row):
-            x, y = sum(self.xs[column - 1 : column + 1]) / 2, sum(self.ys[row - 1 : row + 1]) / 2
-            if column > 1 and not _ruled(self.upright, self.xs[column - 1], y):
-                owner[row, column] = owner[row, column - 1]
-            elif row > 1 and not _ruled(self.level, self.ys[row - 1], x):
-                owner[row, column] = owner[row - 1, column]
-            else:
-                owner[row, column] = row, column
-        held: dict[tuple[int, int], list[Word]] = {cell: [] for cell in owner.values()}
-        for word in words:
-            if place := self.cell_of(word):
-                held[owner[place]].append(word)
-        right = {cell: self.xs[column] for (_, column), cell in owner.items()}
-        cells = {cell: lines_of(own, page) for cell, own in held.items()}
-        for cell, lines in cells.items():
-            _add_drawn_bullets(lines, specks)
-            padding = min((line.left - self.xs[cell[1] - 1] for line in lines), default=0)
-            for line in lines:
-                line.margin = right[cell] - min(padding, 6)
-        rows = [[cells[owner[place]] for place in row] for row in places]
-        return [row for row in rows if any(row)]
-
-
-def _ruled(rules: list[Rule], across: float, along: float) -> bool:
-    near = rules[
-        bisect_left(rules, (across - 2 * NEAR,)) : bisect_left(rules, (across + 2 * NEAR,))
-    ]
-    return any(start <= along <= end for _, start, end in near)
-
-
-def _distinct(positions: list[float], ends: list[float]) -> list[float]:
-    kept: list[float] = []
-    for position in sorted([*positions, min(ends), max(ends)]):
-        if not kept or position - kept[-1] > 2 * NEAR:
-            kept.append(position)
-    return kept
-
-
-def _rules(pieces: list[Rule]) -> list[Rule]:
-    """Join the pieces that lie on one line and touch."""
-    bands: list[list[Rule]] = []
-    for piece in sorted(pieces):
-        if bands and piece[0] - bands[-1][0][0] < 1.5:
-            bands[-1].append(piece)
-        else:
-            bands.append([piece])
-    rules: list[Rule] = []
-    for band in bands:
-        across = band[0][0]
-        for _, start, end in sorted(band, key=lambda piece: piece[1]):
-            if rules and rules[-1][0] == across and start <= rules[-1][2] + NEAR:
-                rules[-1] = (across, rules[-1][1], max(end, rules[-1][2]))
-            else:
-                rules.append((across, start, end))
-    return [rule for rule in rules if rule[2] - rule[1] > 8]
-
-
-def _frames(strokes: list[Box]) -> Iterator[_Frame]:
-    level = _rules([((t + b) / 2, a, z) for a, t, z, b in strokes if b - t <= THIN])
-    upright = _rules([((a + z) / 2, t, b) for a, t, z, b in strokes if z - a <= THIN])
-    if len(level) + len(upright) > MAX_RULES:
-        return
-    groups: list[tuple[set[Rule], list[Rule]]] = []
-    for rule in upright:
-        x, top, bottom = rule
-        crossed = {
-            r
-            for r in level
-            if top - NEAR <= r[0] <= bottom + NEAR and r[1] - NEAR <= x <= r[2] + NEAR
-        }
-        joined = [group for group in groups if group[0] & crossed]
-        if crossed:
-            groups = [group for group in groups if not group[0] & crossed]
-            uprights = [rule, *(other for group in joined for other in group[1])]
-            groups.append((crossed.union(*(group[0] for group in joined)), uprights))
-    for levels, uprights in groups:
-        yield _Frame(sorted(levels), sorted(uprights))
+def _fill(frame: Frame, words: list[Word], page: int, specks: list[Box]) -> list[list[list[Line]]]:
+    owner = frame.owners()
+    held: dict[Place, list[Word]] = {cell: [] for cell in owner.values()}
+    for word in words:
+        if place := frame.cell_of(word):
+            held[owner[place]].append(word)
+    right = {cell: frame.xs[column] for (_, column), cell in owner.items()}
+    cells = {cell: lines_of(own, page) for cell, own in held.items()}
+    for cell, lines in cells.items():
+        _add_drawn_bullets(lines, specks)
+        padding = min((line.left - frame.xs[cell[1] - 1] for line in lines), default=0)
+        for line in lines:
+            line.margin = right[cell] - (12 if frame.implied else min(padding, 6))
+    columns = range(1, len(frame.xs))
+    rows = [[cells[owner[row, column]] for column in columns] for row in range(1, len(frame.ys))]
+    return [row for row in rows if any(row)]
 
 
 def cell_text(cell: list[Line]) -> str:
@@ -207,9 +151,14 @@ def continue_grid(grid: Grid, following: Grid) -> bool:
             return False
         columns = [min(bisect_right(shifted, x + 2 * NEAR), len(shifted) - 1) for x in grid.xs[:-1]]
         rows = [[row[column - 1] for column in columns] for row in rows]
-    for header in grid.rows[:3]:
-        if rows and list(map(cell_text, rows[0])) == list(map(cell_text, header)):
-            rows = rows[1:]
+    for header in takewhile(lambda row: sum(map(len, row)) <= 4 * len(row), grid.rows[:3]):
+        pairs = list(zip(rows[0], header, strict=True)) if rows else []
+        if pairs and all(
+            cell_text(cell[: len(title)]) == cell_text(title) for cell, title in pairs
+        ):
+            for cell, title in {id(pair[0]): pair for pair in pairs}.values():
+                del cell[: len(title)]
+            rows = rows if any(rows[0]) else rows[1:]
     if rows and _is_rest_of(rows[0], grid.rows[-1]):
         above = {id(cell): upper for cell, upper in zip(rows[0], grid.rows[-1], strict=True)}
         for cell in {id(cell): cell for cell in rows[0]}.values():
@@ -222,7 +171,10 @@ def continue_grid(grid: Grid, following: Grid) -> bool:
 
 def _is_rest_of(row: list[list[Line]], above: list[list[Line]]) -> bool:
     filled = [(cell, upper) for cell, upper in zip(row, above, strict=True) if cell]
-    if len(filled) == 1:
+    if len(filled) == 1 or (
+        not row[0]
+        and any(cell[0].text[:2].isalpha() and cell[0].text[0].islower() for cell, _ in filled)
+    ):
         return True
     cell, upper = max(filled, key=lambda pair: len(cell_text(pair[1])))
     if not upper or marker_of(cell[0].text) or ENDED.search(upper[-1].text):

@@ -139,7 +139,7 @@ def _goes_on(held: list[Line], line: Line, typography: Typography) -> bool:
     ended = bool(ENDED.search(before.text[-6:]))
     unfinished = says("unfinished", before.text[-12:], whole=False)
     full = _is_full(before, line)
-    if marker := marker_of(line.text):
+    if marker_of(line.text):
         return full and not (ended or apart) and _in_passing(held, line)
     if line.text[0].islower() and not ended:
         return turned or step < 2 * leading + 0.5

@@ -28,7 +28,7 @@ _PDFIUM = threading.Lock()
 _WORD = re.compile(f"[{WIDE}]|[^\\s{WIDE}\ufffe\x02]+[\ufffe\x02]?")
 _BOLD = re.compile(rb"bold|black|heavy|demi|simhei", re.IGNORECASE)
 _SYMBOLS = re.compile(rb"symbol|dings|dingbats", re.IGNORECASE)
-_NOTE_MARK = re.compile(r"(?<=[a-zA-Z.,;)]{2})\d{1,2}$")
+_NOTE_MARK = re.compile(r"(?<=[a-zA-Z]{2}|[a-z)][.,;])\d{1,2}$")
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
 Turn = Callable[[float, float], tuple[float, float]]
@@ -74,10 +74,10 @@ def load_pages(data: bytes, name: str) -> list[Page]:
                 pages, characters = [], 0
                 for index in range(len(source)):
                     page = source[index]
-                    text = page.get_textpage()
+                    text, quarter = _upright_text(page)
                     characters += text.count_chars()
                     check_length(characters, name)
-                    pages.append(_page(page, text, index + 1))
+                    pages.append(_page(page, text, _TURNS[quarter], index + 1))
                     page.close()
                 return pages
         except pdfium.PdfiumError as error:
@@ -86,15 +86,27 @@ def load_pages(data: bytes, name: str) -> list[Page]:
             raise BadInput(f"{name}: the PDF is damaged or cut short; save it again") from None
 
 
-def _page(page: Any, text: Any, number: int) -> Page:
+def _upright_text(page: Any) -> tuple[Any, int]:
+    """Return a page's text, and by how many quarters most of it is turned."""
+    text = page.get_textpage()
+    count = text.count_chars()
+    sample = (i for i in range(0, count, count // 40 + 1) if not raw.FPDFText_IsGenerated(text, i))
+    angles = Counter(_quarter(text.raw, index) for index in sample)
+    quarter = angles.most_common(1)[0][0] if angles else 0
+    # PDFium orders the text as the page is shown.
+    if page.get_rotation() != (rotation := -quarter % 4 * 90):
+        page.set_rotation(rotation)
+        text = page.get_textpage()
+    return text, quarter
+
+
+def _page(page: Any, text: Any, turn: Turn, number: int) -> Page:
     count = text.count_chars()
     characters = text.get_text_range()
     if len(characters) != count:
         codes = (raw.FPDFText_GetUnicode(text.raw, index) for index in range(count))
         characters = "".join(chr(min(code, 0x10FFFF)) for code in codes)
     found = list(_WORD.finditer(characters))
-    angles = Counter(_quarter(text.raw, word.start()) for word in found[:: len(found) // 40 + 1])
-    turn = _TURNS[angles.most_common(1)[0][0] if angles else 0]
     words = list(_words(text.raw, characters, found, turn))
     shapes, pictured = _shapes(page)
     left, top, right, bottom = _turned(page.get_bbox(), turn)
