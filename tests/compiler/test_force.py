@@ -122,6 +122,28 @@ def test_a_duty_that_the_higher_level_does_not_cover_stays(lower, higher):
     assert "a" in ids(compiled(reading(clause("IV", lower), clause("II", higher)), "II").steps)
 
 
+def test_a_levels_permission_does_not_weaken_a_general_duty():
+    plan = reading(
+        clause(None, duty("a", "Fire | rescue | people")),
+        clause("IV", duty("b", "Fire | rescue | people", modality="may")),
+    )
+    assert ids(compiled(plan, "IV").steps) == ["a", "b"]
+
+
+def test_a_general_duty_to_sign_for_some_levels_applies_only_at_those():
+    plan = reading(clause(None, duty("a", "省三防办主任 | 签发 | IV级、III级应急响应的通知")))
+    assert [ids(compiled(plan, level).steps) for level in LEVELS] == [["a"], ["a"], [], []]
+
+
+def test_another_hazards_sections_under_shared_levels_are_listed_for_later():
+    plan = reading(
+        clause("IV", duty("a", "Port | recall | boats"), hazard="typhoon"),
+        clause(None, duty("b", "Works | start | pumps"), hazard="flood", section="6"),
+    )
+    (stage,) = compiled(plan, "IV").later
+    assert (stage.condition, stage.section) == ("a flood response is declared too", "6")
+
+
 def test_a_prohibition_replaces_a_permission():
     plan = reading(
         clause("IV", duty("a", "Ferries | enter | the port", modality="may")),

@@ -172,6 +172,18 @@ def test_a_how_to_text_is_taken_in_turn_with_a_schema_for_each_verb():
     assert pairs(task) == {("a", "b"): ("inferred", "order")}
 
 
+def test_a_policys_numbered_items_are_not_a_sequence():
+    plan = reading(
+        clause(None, duty("a", "Works | clear | drains"), item="1."),
+        clause(
+            None, duty("b", "Police | patrol | beaches"), duty("c", "| save | water"), item="2."
+        ),
+        clause(None, duty("d", "| test | sirens"), item="3."),
+        levels=(),
+    )
+    assert compiled(plan).links == ()
+
+
 def test_the_baseline_has_can_and_has_predicates_and_no_order(tmp_path):
     task = compiled(CITY, "IV", method="storyframer")
     assert (task.links, len(task.steps)) == ((), len(CITY.duties))

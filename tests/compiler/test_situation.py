@@ -52,6 +52,22 @@ def test_if_necessary_is_settled_for_one_duty_at_a_time():
     assert ids(compiled(plan, "IV", facts=(Fact(condition=first),)).steps) == ["a"]
 
 
+def test_words_that_are_no_condition_hold_back_no_duty_unless_an_officer_wrote_them():
+    plan = reading(
+        clause("IV", duty("a", "Port | stop | buses", condition="heading for the coast"))
+    )
+    assert ids(compiled(plan, "IV").steps) == ["a"]
+    assert compiled(Review(reading=plan, edited=plan.duties), "IV").steps == ()
+
+
+def test_a_condition_that_points_to_a_list_shows_the_list():
+    plan = reading(
+        clause(None, duty("a", "省防总 | 组织 | 救援", condition="当发生以下情况之一时")),
+        clause(None, text="人员被困；", lead_in=0),
+    )
+    assert compiled(plan, "IV").waiting[0].condition == "当发生以下情况之一时: 人员被困；"
+
+
 def test_a_deadline_from_an_event_waits_for_it_and_runs_from_it():
     report = duty("a", "区政府 | 报告 | 险情", within="PT1H", timing=("在险情发生后1小时内",))
     plan = reading(clause(None, report))

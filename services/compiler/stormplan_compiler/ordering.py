@@ -18,6 +18,8 @@ NAMED = 0.65
 SHARED = 0.7
 """How much of one object another must hold to be the same information."""
 INFORMS = verbs.LEARNS | verbs.TELLS
+HOW_TO = 0.6
+"""The share of duties that address the reader, from which a text is taken for instructions."""
 RIVALS = 5
 """How many providers of equal standing are kept, for when the first is unavailable."""
 
@@ -276,13 +278,20 @@ class Ordering:
 
     def _numbered(self) -> Iterator[Found]:
         """In a how-to text, the numbered steps that address the reader are taken in turn."""
+        orders = [p for p in self.provisions if (p.actor or "you").lower() == "you"]
+        if len(orders) < HOW_TO * len(self.provisions):
+            return
         last: Provision | None = None
-        for provision in self.provisions:
-            clause = self.model.clause(provision.duty.clause)
-            numbered = clause and re.search(r"\d", clause.item or clause.section[:1])
-            if provision.duty.actor not in (None, "you", "You") or not clause or not numbered:
+        item, headings = "", None
+        for provision in orders:
+            if not (clause := self.model.clause(provision.duty.clause)):
                 continue
-            if last:
-                yield Found([last], provision, "inferred", "order", clause.item or clause.section)
-            if provision.duty.modality == "must":
+            number = re.search(r"\d+", clause.item)
+            if clause.headings != headings or (number and number[0] == "1" and clause.item != item):
+                last, item = None, ""
+            # A paragraph without a number goes on with the step above it.
+            item, headings = clause.item if number else item, clause.headings
+            if last and item:
+                yield Found([last], provision, "inferred", "order", item)
+            if item and provision.duty.modality == "must":
                 last = provision

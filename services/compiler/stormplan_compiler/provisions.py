@@ -163,7 +163,7 @@ class Model:
 
     @cached_property
     def _agency_words(self) -> set[str]:
-        return {stem(word) for name in self.terms.agencies for word in name.casefold().split()}
+        return {stem(fold(name)) for name in self.terms.agencies}
 
     def _members_of(self, actor: str) -> tuple[tuple[str, str], ...]:
         if actor not in self._members:
@@ -227,6 +227,7 @@ class Model:
             settled = settled or not (
                 duty.id in self._edited or cues(language, "force", "conditional")(text)
             )
+            settled = settled or cues(language, "force", "in_turn")(text)
             if cues(language, "force", "vague")(text):
                 yield f"{condition}: {provision.title}"
             elif cues(language, "force", "listed")(text):
