@@ -1,18 +1,17 @@
 """Solving and rescheduling large compiled tasks, beside Fast Downward alone."""
 
 import random
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 
 import stormplan
 from benchmarks.harness import STORMPLAN, Report, command, side_by_side
+from benchmarks.judges import downward_solves
+from benchmarks.servers import Up
 from stormplan.client import Client
 from stormplan.model.duty import Duty
 from stormplan.model.plan import Format
@@ -56,16 +55,11 @@ def chained(count: int) -> Review:
     )
 
 
-def package_folder(name: str) -> Path:
-    spec = find_spec(name)
-    assert spec and spec.origin, f"{name} is not installed"
-    return Path(spec.origin).parent
-
-
 def run(report: Report) -> None:
     with stormplan.connect() as sp, tempfile.TemporaryDirectory() as folder:
         _solving(report, sp, Path(folder))
         _replanning(report, sp)
+        _scaling(report, sp)
 
 
 def _solving(report: Report, sp: Client, folder: Path) -> None:
@@ -73,13 +67,12 @@ def _solving(report: Report, sp: Client, folder: Path) -> None:
     files = folder / "domain.pddl", folder / "problem.pddl"
     for file, text in zip(files, (task.domain, task.problem), strict=True):
         file.write_text(text, encoding="utf-8")
-    driver = package_folder("up_fast_downward") / "downward/fast-downward.py"
-    alone = [sys.executable, str(driver), "--alias", "lama-first", *map(str, files)]
+    assert downward_solves(folder)
     assert len(sp.planner.solve(task.domain, task.problem).actions) == 600
     seconds = side_by_side(
         {
             "ours": lambda: sp.planner.solve(task.domain, task.problem),
-            "peer": lambda: subprocess.run(alone, cwd=folder, check=True, capture_output=True),
+            "peer": partial(downward_solves, folder),
         },
         runs=3,
     )
@@ -95,8 +88,8 @@ def _solving(report: Report, sp: Client, folder: Path) -> None:
 
 def _replanning(report: Report, sp: Client) -> None:
     review = chained(2000)
-    short = tuple(Capacity(name=f"Office {n}", teams=2) for n in range(AGENCIES))
-    for name, capacities in (("2,000 duties", ()), ("2,000 duties, two teams an agency", short)):
+    short = tuple(Capacity(name=f"Office {n}", teams=3) for n in range(AGENCIES))
+    for name, capacities in (("2,000 duties", ()), ("2,000 duties, three teams an agency", short)):
         before = replace(DECLARED, capacities=capacities)
         task = sp.compiler.compile(review, before)
         plan = sp.planner.schedule(task, before)
@@ -109,12 +102,24 @@ def _replanning(report: Report, sp: Client) -> None:
         seconds = _median(replan)
         report.must(f"{name}: replan and reschedule", seconds, "s", at_most=2)
         report.aim(f"{name}: replan and reschedule", seconds, "s", at_most=0.5)
+        moved = sum(change.kind == "moved" for change in replan().differences)
+        report.figure(f"{name}: steps moved", moved)
         compiling = partial(sp.compiler.compile, review, after)
         report.figure(f"{name}: compile it first", _median(compiling), "s")
+    with tempfile.TemporaryDirectory() as folder, Up(Path(folder), "--only", "planner") as up:
+        remote = partial(up.client.planner.schedule, task, after, plan)
+        report.figure("the last, by gRPC", _median(remote), "s")
     formats: tuple[Format, ...] = ("html", "json", "xlsx", "ics", "svg")
+    made = replan()
     for format in formats:
-        write = partial(sp.planner.render, task, replan(), format)
+        write = partial(sp.planner.render, task, made, format)
         report.figure(f"2,000 duties: write {format}", _median(write, 1), "s")
+
+
+def _scaling(report: Report, sp: Client) -> None:
+    task = sp.compiler.compile(chained(20_000), DECLARED)
+    seconds = _median(partial(sp.planner.schedule, task, DECLARED), 1)
+    report.figure("20,000 duties: solve, validate and schedule", seconds, "s")
 
 
 def _median(work: Callable[[], object], runs: int = 3) -> float:

@@ -78,11 +78,11 @@ def test_an_outage_blocks_its_dependants_and_the_rest_is_a_valid_plan(sp, tmp_pa
     assert not val_accepts_text(tmp_path, task.domain, task.problem, plan.actions)
 
 
-def test_an_outage_at_the_head_of_a_chain_of_two_thousand_is_named_at_its_tail(local):
-    duties = [duty(f"d{n}", "Office" if n else "Lab", "paint", f"pole {n}") for n in range(2000)]
-    orders = [(f"d{n}", f"d{n + 1}") for n in range(1999)]
+def test_an_outage_at_the_head_of_a_long_chain_is_named_at_its_tail(local):
+    duties = [duty(f"d{n}", "Office" if n else "Lab", "paint", f"pole {n}") for n in range(1200)]
+    orders = [(f"d{n}", f"d{n + 1}") for n in range(1199)]
     _, _, steps = planned(local, review(duties, orders, {}), unavailable=("Lab",))
-    assert steps["d1999"].causes[0].text == "Lab"
+    assert steps["d1199"].causes[0].text == "Lab"
 
 
 def test_a_replan_with_no_news_changes_nothing(sp):

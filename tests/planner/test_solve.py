@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from benchmarks.judges import val_accepts
 from stormplan.errors import BadInput, Cancelled, StormplanError
 from stormplan.model.pddl import read_task
 from stormplan_planner.solving.downward import Downward
@@ -12,7 +13,7 @@ from stormplan_planner.solving.limits import Limits
 from stormplan_planner.solving.shortening import shorten
 from stormplan_planner.solving.solver import solve
 from stormplan_planner.solving.space import StateSpace
-from tests.planner.cases import val_accepts, val_accepts_text
+from tests.planner.cases import val_accepts_text
 
 ROADS = """(define (domain roads) (:requirements :typing :action-costs) (:types town)
   (:predicates (at ?t - town) (road ?a ?b - town))

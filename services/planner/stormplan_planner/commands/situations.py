@@ -26,6 +26,7 @@ ANSWERS = {
     **dict.fromkeys(("true", "yes", "y", "1", "是"), True),
     **dict.fromkeys(("false", "no", "n", "0", "否"), False),
 }
+BLANK = ("", "null", "~")
 YEARS = range(1900, 2200)
 
 
@@ -138,8 +139,10 @@ class SituationFile:
                 self._stop(key, f'"{name}" is not a key here{hint}')
             if name in fields:
                 self._stop(key, f"{name} is given twice; join the two")
+            if name == "holds" and value.value in BLANK:
+                self._stop(key, "holds is empty; write true or false, or leave the fact out")
             fields[name] = value
-        return {k: v for k, v in fields.items() if v.value not in ("", "null", "~")}
+        return {k: v for k, v in fields.items() if v.value not in BLANK}
 
     def _value(self, fields: Mapping[str, Any], key: str, parse: Callable[[str], T]) -> T | None:
         if (node := fields.get(key)) is None:

@@ -27,6 +27,8 @@ class Row:
     number: int = 0
     mark: str = ""
     """A key of the table `states`; empty for an ordinary order."""
+    change: str = ""
+    """What the last declaration did to it, in words."""
     title: str = ""
     when: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -39,13 +41,16 @@ class Row:
 class Checklist(NamedTuple):
     actor: str | None
     name: str
-    rows: list[Row]
-    waiting: list[Row]
+    parts: dict[str, list[Row]]
+    """By their keys in the table `parts`: for the level, for any level, and conditional."""
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for rows in self.parts.values() for row in rows]
 
     @property
     def numbers(self) -> str:
-        rows = self.rows + self.waiting
-        return "–".join(dict.fromkeys(str(row.number) for row in (rows[0], rows[-1])))
+        return "–".join(dict.fromkeys(str(self.rows[place].number) for place in (0, -1)))
 
 
 class Line(NamedTuple):
@@ -71,19 +76,21 @@ class Briefing:
         self.title = task.title or self.say("name")
         self.standing = self.phrases.join(map(self.phrases.standing, task.standings))
         self.links = {(link.before, link.after): link for link in task.links}
+        self._changed = {c.step.id: self.say(f"changes.{c.kind}") for c in task.changes}
 
         everyone = self._checklists()
-        self._rows = {row.step.id: row for c in everyone for row in (*c.rows, *c.waiting)}
+        self._rows = {row.step.id: row for c in everyone for row in c.rows}
         for number, row in enumerate(self._rows.values(), 1):
             row.number = number
         self.checklists = [c for c in everyone if actor in (None, c.actor)]
         if actor is not None and not self.checklists:
             hint = did_you_mean(actor, [checklist.actor or "" for checklist in everyone])
             raise NotFound(f"this plan has no checklist for {actor}{hint}")
-        self.rows = [row for checklist in self.checklists for row in checklist.rows]
-        self.waiting = [row for checklist in self.checklists for row in checklist.waiting]
+        rows = [row for checklist in self.checklists for row in checklist.rows]
+        self.rows = [row for row in rows if row.scheduled]
+        self.waiting = [row for row in rows if not row.scheduled]
         self.restrictions = [Row(step) for step in task.restrictions]
-        for row in (*self.rows, *self.waiting, *self.restrictions):
+        for row in (*rows, *self.restrictions):
             self._describe(row)
 
     def name(self, actor: str | None) -> str:
@@ -121,7 +128,7 @@ class Briefing:
 
     @property
     def summary(self) -> str:
-        return " · ".join(f"{n} {self.say(f'counts.{key}')}" for key, n in self.counts.items())
+        return " · ".join(f"{self.say(f'counts.{key}')} {n}" for key, n in self.counts.items())
 
     @cached_property
     def lists(self) -> dict[str, list[Line]]:
@@ -135,8 +142,7 @@ class Briefing:
                 if row.mark == "blocked"
             ],
             "changes": list(self._changes()),
-            # A new declaration's own list already says what it adds and drops.
-            "differences": list(self._differences({change.step.id for change in task.changes})),
+            "differences": list(self._differences()),
             "later": [
                 Line(
                     place(stage.section, None),
@@ -167,23 +173,37 @@ class Briefing:
             start = step.occurrences[0].start if step.occurrences else self.plan.start
             return RANKS[step.state], max(start, self.plan.start), places.get(step.id, len(places))
 
-        rows, waiting = defaultdict(list), defaultdict(list)
+        # A long plan's standing duties would bury the few that this level or the clock calls for.
+        pressing = {step.id for step in steps.values() if step.basis != "response"}
+        levelled = bool(pressing)
+        for timed in reversed(self.plan.steps):
+            if timed.id in pressing or any(first.due for first in timed.occurrences[:1]):
+                pressing.update(timed.after, [timed.id])
+        parts: dict[str | None, dict[str, list[Row]]] = defaultdict(
+            lambda: {"level": [], "standing": [], "waiting": []}
+        )
         for timed in sorted(self.plan.steps, key=turn):
-            rows[timed.actor].append(Row(steps.get(timed.id) or stand_in(timed.id, names), timed))
+            part = "standing" if levelled and timed.id not in pressing else "level"
+            parts[timed.actor][part].append(
+                Row(steps.get(timed.id) or stand_in(timed.id, names), timed)
+            )
         for item in self.task.waiting:
-            waiting[item.step.actor].append(Row(item.step, condition=item.condition))
-        actors = sorted({**rows, **waiting}, key=lambda actor: (actor is None, -len(rows[actor])))
-        return [Checklist(actor, self.name(actor), rows[actor], waiting[actor]) for actor in actors]
+            parts[item.step.actor]["waiting"].append(Row(item.step, condition=item.condition))
+        return [
+            Checklist(actor, self.name(actor), {key: rows for key, rows in own.items() if rows})
+            for actor, own in sorted(
+                parts.items(), key=lambda pair: [-len(rows) for rows in pair[1].values()]
+            )
+        ]
 
     def _describe(self, row: Row) -> None:
         step, timed, phrases = row.step, row.scheduled, self.phrases
         row.title, row.mark = title(step.duty), _mark(step, timed)
         row.when = list(phrases.when(step, timed))
-        row.notes = list(phrases.notes(step))
+        row.notes = list(phrases.notes(step, row.condition))
+        row.change = self._changed.get(step.id, "")
         row.place, row.basis = phrases.place(step.duty.section, step.duty.page), phrases.basis(step)
         row.quote = step.duty.quote or self.say("no_clause")
-        if row.condition and row.condition != step.duty.condition:
-            row.notes.insert(0, self.say("notes.condition", row.condition))
         if timed is None:
             return
         if timed.after:
@@ -232,7 +252,9 @@ class Briefing:
                 label = self.say(f"changes.{change.kind}")
                 yield Line(label, self._whose(step), self.phrases.join(detail))
 
-    def _differences(self, listed: set[str]) -> Iterator[Line]:
+    def _differences(self) -> Iterator[Line]:
+        # A new declaration's own list already says what it adds, replaces and ends.
+        listed = {*self._changed, *(c.was.id for c in self.task.changes if c.was)}
         slid = 0
         for change in self.plan.differences:
             if self.actor not in (None, change.actor):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from hashlib import blake2b
 
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, vText
 
 from stormplan_planner.output.briefing import Briefing, Row
 from stormplan_planner.output.phrases import printable
@@ -15,7 +15,7 @@ def calendar(briefing: Briefing) -> bytes:
     made = Calendar()
     made.add("prodid", "-//stormplan//plan//EN")
     made.add("version", "2.0")
-    made.add("x-wr-calname", printable(f"{briefing.title} {briefing.standing}"))
+    made.add("x-wr-calname", vText(printable(f"{briefing.title} {briefing.standing}")))
 
     def add(key: str, start: datetime, end: datetime, summary: str, lines: Iterable[str]) -> None:
         # The same occurrence keeps its id, so importing a new plan moves it.

@@ -8,18 +8,21 @@ from stormplan_planner.output.briefing import Briefing, Row, by_clause
 from stormplan_planner.output.chart import Chart
 from stormplan_planner.output.phrases import printable
 
+CHARTED = 60
+"""As many rows of a timeline as fit on a printed page."""
+
 
 def page(briefing: Briefing) -> bytes:
-    linked = {other for step in briefing.plan.steps for other in step.after}
-
-    def has_timing(row: Row) -> bool:
-        timed = row.scheduled
-        if timed is None or not timed.occurrences:
-            return False
-        first = timed.occurrences[0]
-        return bool(first.due or first.start > briefing.plan.start or timed.id in linked)
-
-    return _render("plan.html", briefing, list(filter(has_timing, briefing.rows)))
+    critical = set(briefing.plan.critical_path)
+    urgent = [
+        (row.step.id not in critical, first.latest_start or first.start, row.number, row)
+        for row in briefing.rows
+        if row.scheduled
+        for first in row.scheduled.occurrences[:1]
+        if first.latest_start or row.step.id in critical
+    ]
+    charted = [entry[-1] for entry in sorted(urgent)[:CHARTED]]
+    return _render("plan.html", briefing, charted if len(charted) > 1 else [])
 
 
 def timeline(briefing: Briefing) -> bytes:

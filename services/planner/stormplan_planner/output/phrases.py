@@ -54,7 +54,7 @@ class Phrases:
     def standing(self, standing: Standing) -> str:
         hazard = self.words["hazards"].get(standing.hazard, (standing.hazard or "").capitalize())
         if standing.level and standing.phase == "response":
-            named = len(standing.level) > 12 or not standing.level.isascii()
+            named = not re.fullmatch(r"[A-Z-]+|\d", standing.level)
             level = standing.level if named else self.say("standing.level", standing.level)
         else:
             level = self.say(f"standing.{standing.phase}")
@@ -83,7 +83,7 @@ class Phrases:
             yield self.say("when.continuous")
         first = scheduled.occurrences[0] if scheduled and scheduled.occurrences else None
         if first is None or self.plan.landfall is None:
-            for key, offset in (("when.from", timing.earliest), ("when.due", timing.latest)):
+            for key, offset in (("when.from", timing.earliest), ("when.latest", timing.latest)):
                 if offset is not None:
                     side = "before" if offset < timedelta() else "after" if offset else "landfall"
                     yield self.say(key, self.say(f"when.{side}", self.span(offset)))
@@ -105,11 +105,11 @@ class Phrases:
         """Whether a step's start hangs on a landfall whose time is not known."""
         return step.timing.earliest is not None and self.plan.landfall is None
 
-    def notes(self, step: Step) -> Iterator[str]:
+    def notes(self, step: Step, condition: str) -> Iterator[str]:
         duty = step.duty
         given = {
             "recipient": duty.recipient,
-            "condition": duty.condition,
+            "condition": condition or duty.condition,
             "exception": duty.exception,
             "group": step.group,
         }

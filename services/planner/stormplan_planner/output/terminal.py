@@ -44,10 +44,10 @@ def show(briefing: Briefing, *, clauses: bool = False) -> None:
         _print(console, _rows(briefing, briefing.restrictions, clauses))
     for checklist in briefing.checklists:
         heading(checklist.name)
-        _print(console, _rows(briefing, checklist.rows, clauses))
-        if checklist.waiting:
-            console.print(_text(f"  {briefing.say('headings.waiting')}", "bold yellow"))
-            _print(console, _rows(briefing, checklist.waiting, clauses))
+        for key, rows in checklist.parts.items():
+            if key != "level":
+                console.print(_text(briefing.say(f"parts.{key}"), f"italic {COLOURS.get(key, '')}"))
+            _print(console, _rows(briefing, rows, clauses))
     # What needs attention comes last, where it stays on the screen.
     lists("later", "unread", "changes", "differences", "blocked", "notes")
     console.print()
@@ -55,8 +55,8 @@ def show(briefing: Briefing, *, clauses: bool = False) -> None:
 
 
 def _rows(briefing: Briefing, rows: Sequence[Row], clauses: bool) -> Table:
-    source = Column(style="dim", width=16, overflow="fold")
-    table = _grid(Column(width=6), Column(ratio=1), Column(style="magenta", width=22), source)
+    source = Column(style="dim", width=20 if clauses else 14, overflow="fold")
+    table = _grid(Column(width=6), Column(ratio=1), Column(style="magenta", width=23), source)
     for group in by_clause(list(rows)):
         for row in group:
             box = "⊘" if not row.number else "☑" if row.step.done else "☐"
@@ -67,13 +67,13 @@ def _rows(briefing: Briefing, rows: Sequence[Row], clauses: bool) -> Table:
             what += _text(row.title)
             for cause in row.causes:
                 what += _text(f"\n{cause}", "red")
-            if notes := " · ".join(filter(None, [*row.notes, row.basis])):
+            if notes := " · ".join(filter(None, [row.change, *row.notes, row.basis])):
                 what += _text(f"  ‹{notes}›", "dim")
             if clauses and row is group[-1]:
                 what += _text(f"\n“{row.quote}”", "dim italic")
             number = f"{box} {row.number or ''}"
             place = f"{row.place}\n{row.step.id}" if clauses and row.number else row.place
-            table.add_row(number, what, _text(", ".join(row.when)), _text(place))
+            table.add_row(number, what, _text("\n".join(row.when)), _text(place))
     return table
 
 

@@ -60,7 +60,7 @@ def workbook(briefing: Briefing) -> bytes:
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{count}"
 
     zone = briefing.phrases.zone
-    add("checklists", CHECKLIST, (_cells(briefing, r) for r in briefing.rows + briefing.waiting))
+    add("checklists", CHECKLIST, (_cells(briefing, r) for c in briefing.checklists for r in c.rows))
     add("occurrences", SCHEDULE, _occurrences(briefing))
     add("restrictions", CHECKLIST[1:], (_cells(briefing, row) for row in briefing.restrictions))
     unread = briefing.lists["unread"]

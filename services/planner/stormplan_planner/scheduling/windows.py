@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
+from itertools import count
 from typing import NamedTuple
 
 from stormplan.model.plan import State
@@ -43,38 +44,41 @@ def outlook(step: Step, clock: Clock, linked: datetime | None) -> Outlook:
     opens = opening(timing, clock.began, clock.landfall)
     binding = step.duty.modality == "must"
     limits = []
-    if timing.latest is not None:
-        if clock.struck and timing.latest <= timedelta() and not timing.continuous:
-            return Outlook("done" if step.ticks else "missed" if binding else "planned", [])
-        limits += [clock.landfall + timing.latest] if clock.landfall else []
-    first = list(limits)
+    if clock.landfall and timing.latest is not None:
+        limits.append(clock.landfall + timing.latest)
     if timing.within is not None and (linked or not timing.within_of_links):
         since = max(opens, linked) if linked and timing.within_of_links else opens
-        first.append(since + timing.within)
+        limits.append(since + timing.within)
+    if timing.every or len(timing.clock) > 1:
+        return _recurring(step, clock, opens, [] if step.ticks else limits)
 
-    if not timing.every and len(timing.clock) < 2:
-        if timing.clock:
-            first.append(clock_times(timing, opens, clock.zone)(0))
-        due = min(first, default=None) if binding else None
-        return Outlook("overdue" if due and due < clock.now else "planned", [Window(0, opens, due)])
+    before_landfall = timing.latest is not None and timing.latest <= timedelta()
+    if clock.struck and before_landfall and not timing.continuous:
+        return Outlook("missed" if binding else "planned", [])
+    if timing.clock:
+        limits.append(clock_times(timing, opens, clock.zone)(0))
+    due = min(limits, default=None) if binding else None
+    return Outlook("overdue" if due and due < clock.now else "planned", [Window(0, opens, due)])
 
+
+def _recurring(step: Step, clock: Clock, opens: datetime, limits: list[datetime]) -> Outlook:
+    """Return the occurrences from the current one on; `limits` bind only the first of them."""
+    timing, binding = step.timing, step.duty.modality == "must"
     due_at = due_times(timing, timing.every or DAY, opens, clock.zone)
     ticked = {tick.occurrence for tick in step.ticks}
     current = first_after(due_at, clock.now)
     windows: list[Window] = []
-    for number in range(current, current + MAX_OCCURRENCES + len(ticked)):
-        due = due_at(number)
-        release = due_at(number - 1) if number else opens
+    for number in (number for number in count(current) if number not in ticked):
+        due, release = due_at(number), due_at(number - 1) if number else opens
         if timing.clock:
             release = max(release, due - timing.duration - LEAD)
-        if windows and release >= min([clock.now + HORIZON, *limits]):
+        if windows and (release >= clock.now + HORIZON or len(windows) == MAX_OCCURRENCES):
             break
-        if number not in ticked and len(windows) < MAX_OCCURRENCES:
-            due = min([due, *(limits if number else first)])
-            windows.append(Window(number, release, due if binding else None))
+        if not windows and limits and min(limits) < due:
+            due, release = min(limits), opens
+        windows.append(Window(number, release, due if binding else None))
     if not binding:
         return Outlook("planned", windows)
-    behind = current > 0 and max(ticked, default=-1) < current - 1
-    behind |= windows[0].due is not None and windows[0].due < clock.now
+    behind = max(ticked, default=-1) < current - 1 or any(limit < clock.now for limit in limits)
     lapsed = current - sum(0 <= number < current for number in ticked)
     return Outlook("overdue" if behind else "planned", windows, lapsed)

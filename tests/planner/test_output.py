@@ -1,0 +1,172 @@
+import io
+import json
+import string
+from dataclasses import replace
+from datetime import datetime
+
+import pytest
+from icalendar import Calendar
+from lxml import etree, html
+from openpyxl import load_workbook
+
+from stormplan.errors import BadInput, NotFound
+from stormplan.model.language import lexicon
+from stormplan.model.situation import Declaration, Tick
+from stormplan_planner.output.briefing import Briefing
+from stormplan_planner.output.terminal import show
+from tests.planner.cases import DUTIES, HOUR, T0, duty, planned, review
+
+UNREAD = "Sandbags shall be as in annex C."
+HOSTILE = '=1+1 <script>alert("x")</script> [bold]\x1b[2J\r\nEND:VEVENT; {{ 7*7 }} {0}'
+
+
+def page(sp, task, plan, actor=None):
+    return html.fromstring(sp.planner.render(task, plan, "html", actor).decode())
+
+
+def test_the_page_shows_each_step_with_its_clause_and_fetches_nothing(sp):
+    task, plan, _ = planned(sp)
+    root = page(sp, task, plan)
+    for step in (*task.steps, *(waiting.step for waiting in task.waiting)):
+        (block,) = root.xpath("//tbody[.//code = $id]", id=step.id)
+        assert step.duty.quote in block.text_content()
+    assert "Leave the harbour" in root.get_element_by_id("restrictions").text_content()
+    assert UNREAD in root.get_element_by_id("unread").text_content()
+    assert not root.xpath("//script | //link | //*[@src]")
+
+
+def test_a_chinese_plan_has_no_english_on_its_page(local):
+    duties = [duty("一", "市水务局", "巡查", "海堤", quote="市水务局巡查海堤。", every="PT2H")]
+    reviewed = review(duties, (), {}, language="zh")
+    reviewed = replace(reviewed, reading=replace(reviewed.reading, title="预案", unread=()))
+    task, plan, _ = planned(local, reviewed, zone="+08:00")
+    text = page(local, task, plan).body.text_content()
+    assert "每2小时一次" in text
+    assert "下次18:00前" in text
+    assert not set(text) & set(string.ascii_lowercase)
+
+
+def test_both_languages_have_every_phrase():
+    def keys(language):
+        tables = lexicon(language, "plan").items()
+        return {(name, k) for name, table in tables if isinstance(table, dict) for k in table}
+
+    assert {key for key in keys("en") ^ keys("zh") if key[0] != "hazards"} == set()
+
+
+def test_an_agencys_own_page_keeps_the_restrictions_and_the_numbers(local):
+    task, plan, _ = planned(local)
+    own = page(local, task, plan, "Road Office")
+    (row,) = own.xpath("//*[@id='checklists']//tr[@id]")
+    assert "coast road" in page(local, task, plan).get_element_by_id(row.get("id")).text_content()
+    assert own.xpath("//*[@id='restrictions']")
+    with pytest.raises(NotFound, match="did you mean Road Office"):
+        page(local, task, plan, "Roads Office")
+
+
+def test_the_levels_own_duties_come_before_standing_ones(local):
+    standing = duty("log", "Road Office", "keep", "a log", level=None, phase="response")
+    task, plan, _ = planned(local, review((standing, *DUTIES)))
+    (checklist,) = Briefing(task, plan, "Road Office").checklists
+    assert [(key, rows[0].title) for key, rows in checklist.parts.items()] == [
+        ("level", "Clear the coast road"),
+        ("standing", "Keep a log"),
+    ]
+
+
+def test_a_replaced_interval_is_shown_as_changed_and_not_as_dropped(local):
+    hourly = duty("hourly", "Weather Office", "report", "the forecast", every="PT1H", level="I")
+    reviewed = review((*DUTIES, hourly))
+    _, first, _ = planned(local, reviewed)
+    history = (Declaration(level="II", at=T0), Declaration(level="I", at=T0))
+    task, plan, _ = planned(local, reviewed, first, declarations=history)
+    lists = Briefing(task, plan).lists
+    (change,) = lists["changes"]
+    assert (change.label, change.detail[:9], change.detail[-9:]) == (
+        "Changed",
+        "every 1 h",
+        "every 3 h",
+    )
+    assert lists["differences"] == []
+
+
+def test_a_skipped_step_is_not_shown_as_done(local):
+    _, _, steps = planned(local)
+    task, plan, _ = planned(local, ticks=(Tick(step=steps["survey"].id, at=T0, skipped=True),))
+    assert [row.mark for row in Briefing(task, plan).rows if row.step.done] == ["skipped"]
+
+
+def test_the_record_has_the_fixed_keys(sp):
+    task, plan, steps = planned(sp)
+    record = json.loads(sp.planner.render(task, plan, "json"))
+    (repair,) = (step for step in record["steps"] if step["duty"] == "repair")
+    expected = {
+        "id": steps["repair"].id,
+        "actor": "Works Office",
+        "action": "repair",
+        "object": "the breaches",
+        "modality": "must",
+        "condition": None,
+        "every": None,
+        "within": "PT4H",
+        "quote": "Works Office shall repair the breaches.",
+        "after": [steps["survey"].id],
+    }
+    assert repair | expected == repair
+    assert record["level"] == "II"
+    assert [(d["id"], d["condition"]) for d in record["waiting"]] == [
+        ("pump", "if the river floods")
+    ]
+    assert [d["id"] for d in record["restrictions"]] == ["ban"]
+    assert record["unread"][0]["quote"] == UNREAD
+
+
+def test_the_workbook_gives_times_in_the_plans_zone(local):
+    task, plan, _ = planned(local, zone="Asia/Shanghai")
+    book = load_workbook(io.BytesIO(local.planner.render(task, plan, "xlsx")))
+    header, *rows = book["Schedule"].values
+    (repair,) = (dict(zip(header, row, strict=True)) for row in rows if "Works Office" in row)
+    assert [repair[column] for column in ("Start", "Due", "Latest safe start")] == [
+        datetime(2026, 9, 6, hour) for hour in (17, 20, 18)
+    ]
+    assert UNREAD in list(book["Not understood"].values)[1]
+
+
+def test_a_moved_step_keeps_its_place_in_the_calendar(local):
+    def events(**situation):
+        task, plan, _ = planned(local, zone="Asia/Shanghai", **situation)
+        return Calendar.from_ical(local.planner.render(task, plan, "ics")).walk("VEVENT")
+
+    first, later = events(), events(now=T0 + HOUR)
+    (was,), (now,) = ([e for e in found if "breaches" in e["summary"]] for found in (first, later))
+    assert was["uid"] == now["uid"]
+    assert (was["dtstart"].dt, now["dtstart"].dt) == (T0 + HOUR, T0 + 2 * HOUR)
+    assert sum("forecast" in event["summary"] for event in first) == 8
+    assert UNREAD in first[0]["description"]
+
+
+def test_a_documents_words_stay_text_in_every_output(local, capsys):
+    hostile = duty("bad", HOSTILE, "inspect", HOSTILE, quote=HOSTILE, within="PT1H")
+    task, plan, _ = planned(local, review((*DUTIES, hostile)))
+    task = replace(task, title=HOSTILE)
+    files = {format: local.planner.render(task, plan, format) for format in ("xlsx", "ics", "svg")}
+    root = page(local, task, plan)
+    assert not root.xpath("//script")
+    assert "{{ 7*7 }} {0}" in root.text_content()
+    assert not etree.fromstring(files["svg"]).findall(".//{*}script")
+    cells = [
+        cell for sheet in load_workbook(io.BytesIO(files["xlsx"])) for r in sheet for cell in r
+    ]
+    assert {cell.data_type for cell in cells if str(cell.value).startswith("=")} == {"s"}
+    occurrences = sum(len(step.occurrences) for step in plan.steps)
+    assert len(Calendar.from_ical(files["ics"]).walk("VEVENT")) == occurrences + 1
+    show(Briefing(task, plan), clauses=True)
+    printed = capsys.readouterr().out
+    assert "[bold]" in printed
+    assert "\x1b[2J" not in printed
+
+
+def test_an_unknown_format_is_refused(sp):
+    task, plan, _ = planned(sp)
+    with pytest.raises(BadInput, match="use one of html"):
+        sp.planner.render(task, plan, "pdf")
