@@ -50,7 +50,8 @@ class Adapter:
 
     def feed(self, example: Example) -> float:
         """Return the precision from the trace's first half, and then learn from the whole."""
-        precision = _precision(self._recognition, [example])
+        outcome = self._recognition.judge(_half(example))
+        precision = outcome.precision
         self._note(feedback=self._memory.feedback + 1)
         policy, known = self._memory.policy, example.goal in self._model.nets
         if policy == "none":
@@ -64,7 +65,7 @@ class Adapter:
             self._use(self._learned([*self._model.history, example]))
             self._tell("relearned", f"{example.goal} is a new goal")
         elif policy == "repair":
-            self._repair(example, precision)
+            self._repair(example, {self._recognition.goals[goal] for goal in outcome.selected})
         elif policy == "open":
             self._open_loop(example)
         else:
@@ -107,24 +108,31 @@ class Adapter:
         scores = [self._cross_validated(base, present, recent) for base in bases]
         # A retired history is longer than the fresh one, so it wins a near tie.
         best = max(range(1, len(bases)), key=lambda i: scores[i] + MARGIN / 2 * bool(bases[i]))
-        won = scores[best] >= max(scores[0], fallen) + MARGIN
-        if won or memory.measured >= len(recent):
+        base, score = bases[best], scores[best]
+        if score < max(scores[0], fallen) + MARGIN:
+            # The past still helps. It gives way only if the recent cases help far more.
+            scale = sum(e.weight for e in recent) / max(sum(e.weight for e in present), 1)
+            base, score = _scaled(present, min(1.0, scale / 2)), scores[0]
+        changed = base is bases[best] or score >= fallen + 2 * MARGIN
+        if changed or memory.measured >= len(recent):
             self._tell(
                 "drift",
                 f"precision fell from {expected:.2f} to {fallen:.2f} over {len(recent)} cases",
             )
         self._note(shortfall=0.0, suspect=(), pending=())
-        if not won:
+        if not changed:
             self._use(self._learned([*present, *recent]))
             self._note(expected=(expected + fallen) / 2)
             return
-        self._use(self._learned(_joined(bases[best], present, recent), mine=True))
-        retired = [base for base in bases[:-1] if base and base is not bases[best]]
-        self._note(retired=tuple(retired[:MAX_RETIRED]))
+        self._use(self._learned(_joined(base, present, recent), mine=True))
+        retired = [old for old in bases if old and old is not base]
+        # A young model is held to its own standard, so that its misses are learned from at once.
+        self._note(retired=tuple(retired[:MAX_RETIRED]), expected=score, measured=0)
+        restored = bool(base) and base is bases[best]
         self._tell(
-            "restored" if bases[best] else "relearned",
-            f"{'an earlier model' if bases[best] else 'a model of the recent cases'} takes over, "
-            f"with precision {scores[best]:.2f} on them in cross-validation",
+            "restored" if restored else "relearned",
+            f"{'an earlier model' if restored else 'a model of the recent cases'} takes over, "
+            f"with precision {score:.2f} on them in cross-validation",
         )
 
     def _cross_validated(
@@ -139,16 +147,19 @@ class Adapter:
                 hits += len(held) * _precision(Recognition(model), held)
         return hits / len(recent)
 
-    def _repair(self, example: Example, precision: float) -> None:
-        """After a miss, fade the true goal's past and edit its net; hits wait and then count."""
+    def _repair(self, example: Example, selected: set[str]) -> None:
+        """After a miss, edit the true goal's net, and fade it and those wrongly selected.
+
+        Hits wait for the next miss or a full window, and then count too.
+        """
         model, pending = self._model, (*self._memory.pending, example)
-        missed = precision < 1
+        missed = selected != {example.goal}
         if not missed and len(pending) < WINDOW * len(model.nets):
             self._note(pending=pending)
             return
         nets = dict(model.nets)
         for goal, examples in by_goal(pending).items():
-            fade = REPAIR_FADE if missed and goal == example.goal else 1.0
+            fade = REPAIR_FADE if missed and goal in {example.goal, *selected} else 1.0
             try:
                 nets[goal] = repair(nets[goal], [e.trace for e in examples], fade)
             except TooLarge as error:
@@ -185,8 +196,11 @@ class Adapter:
 
 
 def _precision(recognition: Recognition, examples: Iterable[Example]) -> float:
-    halves = (Example(e.goal, e.trace[: (len(e.trace) + 1) // 2]) for e in examples)
-    return fmean(recognition.judge(half).precision for half in halves)
+    return fmean(recognition.judge(_half(example)).precision for example in examples)
+
+
+def _half(example: Example) -> Example:
+    return Example(example.goal, example.trace[: (len(example.trace) + 1) // 2])
 
 
 def _joined(
@@ -198,9 +212,12 @@ def _joined(
     usual = sum(e.weight for e in joined) / len(groups) if groups else 1.0
     for goal, examples in by_goal(present).items():
         if goal not in groups:
-            scale = min(1.0, usual / sum(e.weight for e in examples))
-            joined += [replace(e, weight=e.weight * scale) for e in examples]
+            joined += _scaled(examples, min(1.0, usual / sum(e.weight for e in examples)))
     return joined
+
+
+def _scaled(history: Iterable[Example], factor: float) -> tuple[Example, ...]:
+    return tuple(replace(e, weight=max(e.weight * factor, 1e-6)) for e in history)
 
 
 def _faded(history: Iterable[Example], goals: set[str], factor: float) -> list[Example]:

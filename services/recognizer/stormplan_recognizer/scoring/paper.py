@@ -20,7 +20,8 @@ def terms(before: int, count: int, delta: float) -> NDArray[np.float64]:
 def weight(unmatched: float, closing: float, settings: GoalSettings) -> int:
     """Return ⌊φ + λ^m · Σ i^δ⌋, given the sum over the log moves and the m that close the trace."""
     # The sum is a difference of two floats, whose rounding must not cross a whole number.
-    unmatched = round(unmatched, 6)
+    if abs(unmatched - round(unmatched)) < 1e-6:
+        unmatched = round(unmatched)
     if unmatched > 0 and closing * math.log(settings.lam) > 100:
         return MAX_WEIGHT
     penalty = settings.lam**closing * unmatched if unmatched > 0 else 0
