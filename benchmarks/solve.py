@@ -5,6 +5,7 @@ import os
 import statistics
 import tempfile
 import time
+import warnings
 from contextlib import chdir
 from functools import partial
 from pathlib import Path
@@ -83,6 +84,7 @@ def _peer(domain: Path, problem: Path) -> tuple[float, float] | None:
     from unified_planning.io import PDDLReader
     from unified_planning.shortcuts import OneshotPlanner, get_environment
 
+    warnings.filterwarnings("ignore", module="unified_planning")
     get_environment().credits_stream = None
     with OneshotPlanner(name="fast-downward") as planner:
         start = time.perf_counter()

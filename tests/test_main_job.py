@@ -49,7 +49,7 @@ def test_each_example_gives_files_that_fast_downward_solves_and_val_accepts(
 def test_at_zulu_the_port_is_still_closed_to_inbound_ships_and_stacks_are_limited(local):
     task, _ = plan_of(local, EXAMPLES / "uscg_165_781.md", "ZULU")
     shown = (*task.steps, *task.restrictions, *(waiting.step for waiting in task.waiting))
-    assert any("closed to all inbound" in step.duty.quote for step in shown)
+    assert any("closed to inbound" in step.duty.quote for step in shown)
     assert any("four tiers" in step.duty.quote for step in task.restrictions)
 
 

@@ -75,6 +75,14 @@ def test_a_night_goes_on_from_the_previous_plan(run, tmp_path):
     assert not (tmp_path / "problem-partial.pddl").exists()
 
 
+def test_a_fresh_plan_does_not_overwrite_a_nights_ticks(run, cli, reviewed, tmp_path):
+    run("--level", "II", "--done", run("--level", "II").steps["survey"]["id"])
+    done = cli("plan", reviewed, "--level", "I", "--out", tmp_path)
+    assert done.returncode == 2
+    assert "add --previous" in done.stderr
+    assert run("--previous", tmp_path).steps["survey"]["state"] == "done"
+
+
 def test_the_users_own_problem_is_solved_or_its_fault_is_named(run, cli, reviewed, tmp_path):
     first = run("--level", "II")
     problem, own = (tmp_path / "problem.pddl").read_text(encoding="utf-8"), tmp_path / "own.pddl"
@@ -125,6 +133,11 @@ def test_a_situation_file_is_read_as_it_is_typed(run, tmp_path):
     done = run("--situation", file)
     assert (done.record["level"], done.record["start"]) == ("II", "2026-09-06T16:00:00+08:00")
     assert "pump" in done.steps
+
+
+def test_json_escapes_of_a_rare_character_give_that_character():
+    text = json.dumps({"unavailable": ["𠮷田局"]})
+    assert SituationFile(text, "s.json").situation(UTC, T0).unavailable == ("𠮷田局",)
 
 
 def test_words_that_yaml_takes_for_values_stay_words():

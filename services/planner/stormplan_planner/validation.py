@@ -187,6 +187,7 @@ class World:
         if not unbound:
             yield values
             return
+        self.check()
         for item in self.task.members[types[unbound[0]]]:
             yield from self.completions(unbound, values | {unbound[0]: item}, types)
 

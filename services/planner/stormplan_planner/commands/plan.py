@@ -72,6 +72,8 @@ def plan(
     Without --level, a plan that has levels lists them. Exits 3 if some steps are blocked.
     """
     data = read_file(document)
+    if out and not (previous or situation):
+        _keep_ticks(out)
     before = _previous(previous) if previous else None
     state, zone = _situation(situation, previous, before, zone, now)
     local, moment = zone_named(zone), state.now or datetime.now(UTC)
@@ -126,6 +128,14 @@ def plan(
     if not made.complete:
         blocked = sum(step.state == "blocked" for step in made.steps)
         raise NoPlan(f"{blocked} of {len(made.steps)} steps are blocked; the rest are planned")
+
+
+def _keep_ticks(folder: Path) -> None:
+    file = folder / SITUATION
+    if file.is_file() and _situation(file, None, None, None, None)[0].ticks:
+        raise BadInput(
+            f"{file}: holds ticks that would be lost; add --previous, or use another --out"
+        )
 
 
 def _previous(folder: Path) -> Plan:

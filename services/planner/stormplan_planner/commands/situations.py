@@ -48,8 +48,8 @@ class SituationFile:
     def __init__(self, text: str, name: str) -> None:
         self.name = name
         try:
-            # YAML allows no tabs in indentation, though JSON and editors do.
-            root = yaml.compose(text.expandtabs(4), yaml.BaseLoader)
+            # YAML takes only plain spaces around its keys; JSON, editors and typists use others.
+            root = yaml.compose(re.sub("[\xa0\u3000]", " ", text).expandtabs(4), yaml.BaseLoader)
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
             line = f", line {mark.line + 1}" if mark else ""
@@ -150,7 +150,9 @@ class SituationFile:
         if not isinstance(node, yaml.ScalarNode):
             self._stop(node, f"{key} takes one value")
         try:
-            return parse(node.value.strip())
+            # JSON escapes a rare character as two halves, which YAML leaves apart.
+            text = node.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            return parse(text.strip())
         except ValueError as cause:
             self._stop(node, f'{key}: "{node.value[:60]}" {cause}')
         except BadInput as cause:

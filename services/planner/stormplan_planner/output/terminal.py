@@ -8,7 +8,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from stormplan_planner.output.briefing import Briefing, Row, by_clause
-from stormplan_planner.output.phrases import printable
+from stormplan_planner.output.phrases import DOUBTFUL, printable
 
 MAX_WIDTH = 120
 COLOURS = {
@@ -69,12 +69,18 @@ def _rows(briefing: Briefing, rows: Sequence[Row], clauses: bool) -> Table:
                 what += _text(f"\n{cause}", "red")
             if notes := " · ".join(filter(None, [row.change, *row.notes, row.basis])):
                 what += _text(f"  ‹{notes}›", "dim")
-            if clauses and row is group[-1]:
+            if row is group[-1] and (clauses or any(map(_is_unclear, group))):
                 what += _text(f"\n“{row.quote}”", "dim italic")
             number = f"{box} {row.number or ''}"
             place = f"{row.place}\n{row.step.id}" if clauses and row.number else row.place
             table.add_row(number, what, _text("\n".join(row.when)), _text(place))
     return table
+
+
+def _is_unclear(row: Row) -> bool:
+    """Whether a step's few words may mislead without its clause."""
+    duty = row.step.duty
+    return duty.confidence < DOUBTFUL or not (duty.actor and duty.object)
 
 
 def _grid(*columns: Column) -> Table:

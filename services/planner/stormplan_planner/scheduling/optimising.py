@@ -50,7 +50,7 @@ def optimise(
         model.add_cumulative(intervals, [1] * len(intervals), teams[name])
 
     missed: list[cp_model.IntVar] = []
-    upset: list[cp_model.LinearExprT] = []
+    upset: list[cp_model.LinearExpr] = []
     rest: list[cp_model.IntVar] = []
 
     def excess(amounts: list[cp_model.LinearExprT], hint: int) -> tuple[cp_model.IntVar, ...]:
