@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, tzinfo
 from itertools import islice
 from typing import TypeVar
 
@@ -55,10 +55,10 @@ class Table:
         mark = _decimal_mark(self.columns[column])
         return self._parsed(column, lambda cell: _number(cell, mark, self.separator, gaps))
 
-    def times(self, column: str) -> list[datetime]:
-        """Return a column's times in UTC, which a time without a zone is taken to be in."""
+    def times(self, column: str, zone: tzinfo = UTC) -> list[datetime]:
+        """Return a column's times in UTC; one without a zone is taken to be in `zone`."""
         return [
-            time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+            (time if time.tzinfo else time.replace(tzinfo=zone)).astimezone(UTC)
             for time in self._written_times(column)
         ]
 

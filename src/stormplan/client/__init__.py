@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from stormplan.client.desk import Desk
     from stormplan.client.extractor import Extractor
     from stormplan.client.gateway import Gateway
+    from stormplan.client.ingest import Ingest
     from stormplan.client.planner import Planner
     from stormplan.client.recognizer import Recognizer
 
@@ -43,6 +44,7 @@ class Client:
     compiler: "Compiler"
     desk: "Desk"
     extractor: "Extractor"
+    ingest: "Ingest"
     planner: "Planner"
     recognizer: "Recognizer"
     gateway: "Gateway"

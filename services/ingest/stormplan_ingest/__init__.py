@@ -1,0 +1,1 @@
+"""Social media, gateways, gauges, tracks and alerts, brought onto the bus."""

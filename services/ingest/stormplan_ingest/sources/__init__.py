@@ -1,0 +1,1 @@
+"""Each kind of source, and what keeps them running."""
