@@ -11,6 +11,7 @@ LANGUAGES: tuple[Language, ...] = ("zh", "en")
 NUMBER = r"(?<![\d.])\d{1,9}(?:\.\d+)?"
 
 
+@cache
 def both(topic: str, key: str) -> list[Any]:
     """Return an entry of a topic, from each language that has it."""
     return [

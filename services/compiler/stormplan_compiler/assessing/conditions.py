@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal
 
+from stormplan_compiler.assessing.estimates import GRADES, Estimate, Outlook
 from stormplan_compiler.assessing.mentions import ANY, BEAUFORT, DIRECT, LANDFALL
-from stormplan_compiler.assessing.outlook import GRADES, Estimate, Outlook
 from stormplan_compiler.assessing.statements import Remark
 
 _COLOURS = {0.5: "white", 1: "blue", 2: "yellow", 3: "orange", 4: "red"}
@@ -14,7 +14,6 @@ _WINDS = {
     "centre": "wind near the centre",
     "local": "wind in the area",
     "gust": "gusts",
-    "": "wind",
 }
 
 
@@ -62,7 +61,11 @@ class Test:
             case "wind":
                 return self._wind(values)
             case "warning" if self.name == "any warning":
-                given = [value for name, value in values.items() if name.endswith(" warning")]
+                given = [
+                    value
+                    for name, value in values.items()
+                    if name.endswith(" warning") and "response" not in name
+                ]
                 return max((self._reached(value) for value in given), default=Truth.OPEN)
             case "warning":
                 return self._reached(values.get(self.name) or self._unnamed_warning(values))
@@ -134,14 +137,16 @@ class Test:
 
     def _wind(self, values: dict[str, Estimate]) -> Truth:
         if self.name != "gust" or "gust" in values:
-            return self._reached(values.get(self.name or "centre"))
+            return self._reached(values.get(self.name))
         if (local := values.get("local")) is None:
             return Truth.OPEN
         # Gusts reach the sustained wind for certain, and up to half as much again.
         return self._reached(Estimate(local.likely, local.worst * 1.5))
 
     def _unnamed_warning(self, values: dict[str, Estimate]) -> Estimate | None:
-        is_coloured = not self.name.startswith(("signal", "tide")) and "notice" not in self.name
+        is_coloured = not any(
+            word in self.name for word in ("signal", "tide", "notice", "response")
+        )
         return values.get("any warning") if is_coloured else None
 
     def _rain(self, amounts: list[tuple[float | None, float]]) -> Truth:
@@ -171,8 +176,10 @@ def wind_words(speed: float) -> str:
 
 
 def warning_words(name: str, rank: float) -> str:
+    if "response" in name:
+        return f"{name.removesuffix(' warning')} at level {5 - rank:g}"
     if name.startswith("signal") or "notice" in name:
-        return f"{name.removesuffix(' warning')} {rank:g}"
+        return f"{name.removesuffix(' warning').removesuffix(' notice')} stage {rank:g}"
     return f"{_COLOURS.get(rank, 'no')} {name.removeprefix('any ')}"
 
 
@@ -189,9 +196,12 @@ def described(outlook: Outlook) -> list[str]:
         if value is None or (name in _WINDS and not value):
             continue
         if name in _WINDS:
-            lines.append(f"{_WINDS[name]}: {wind_words(value)}")
+            is_guess = name in outlook.inferred
+            if name != "local" or not is_guess:
+                lines.append(f"{_WINDS[name]}: {wind_words(value)}{' at a guess' * is_guess}")
         elif name == "impact":
-            lines.append(impact_words(value))
+            if all(arrival.grade != value for arrival in outlook.arrivals):
+                lines.append(impact_words(value))
         elif name.endswith(" warning"):
             lines.append(warning_words(name, value))
         else:

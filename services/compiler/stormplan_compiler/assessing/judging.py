@@ -9,9 +9,10 @@ from stormplan.model.assessment import Assessment, Judgement, Verdict, Weather
 from stormplan.model.language import lexicon
 from stormplan.model.reading import Ladder, Reading, Trigger
 from stormplan_compiler.assessing.conditions import Branch, Choice, Test, Truth, described
+from stormplan_compiler.assessing.estimates import Home, Outlook
 from stormplan_compiler.assessing.mentions import pattern, provinces_in
-from stormplan_compiler.assessing.outlook import Home, Outlook, outlook
-from stormplan_compiler.assessing.parsing import Below, is_catch_all, parse
+from stormplan_compiler.assessing.outlook import outlook
+from stormplan_compiler.assessing.parsing import Below, is_catch_all, is_lead_in, parse
 from stormplan_compiler.assessing.signing import signer
 from stormplan_compiler.figures import plain
 from stormplan_compiler.reviewing.cells import key, unknown, words
@@ -85,6 +86,8 @@ def _ladders(reading: Reading) -> dict[Ladder, list[Trigger]]:
     """Return each ladder's triggers. One that several hazards share joins each of theirs."""
     ladders: dict[Ladder, list[Trigger]] = {ladder: [] for ladder in reading.ladders}
     for trigger in reading.triggers:
+        if is_lead_in(trigger.quote):
+            continue
         fitting = [ladder for ladder in reading.ladders if trigger.level in ladder.levels]
         own = [ladder for ladder in fitting if ladder.hazard == trigger.hazard]
         shared = [ladder for ladder in fitting if None in (ladder.hazard, trigger.hazard)]
@@ -134,7 +137,7 @@ def _judge_ladder(
                     judged[index] = replace(judged[index], verdict="unjudged", missing=missing)
         established |= bases
         for trigger in own:
-            below.learn(trigger.quote)
+            below = below.including(trigger.quote)
         judgements = judged + judgements
     return judgements
 
@@ -180,17 +183,29 @@ def _judge(branch: Branch, known: Outlook, established: set[Test], is_lowest: bo
     basis = frozenset(test for test in truths if truths[test] == Truth.YES)
     missing = tuple(choice for choice in branch if truth[choice] != Truth.YES)
     is_met = not missing or (
-        _has_gist(branch, basis, missing)
+        _has_gist(branch, basis, missing, known)
         and not basis <= established
         and all(_is_assumable(choice, truth[choice], basis, known, is_lowest) for choice in missing)
     )
-    return _Finding("met" if is_met else "unjudged", missing, basis)
+    # A storm that comes as the least severe trigger describes is taken to bring its warning.
+    is_described = {"cyclone", "impact"} <= {test.kind for test in basis}
+    if is_lowest and is_described and all(truth[choice] == Truth.OPEN for choice in missing):
+        is_met |= all(choice[0].subject == "storm" for choice in missing)
+    inferred = tuple(
+        choice
+        for choice in branch
+        if choice not in missing and all(test.name in known.inferred for test in basis & {*choice})
+    )
+    return _Finding("met" if is_met else "unjudged", missing + inferred, basis)
 
 
-def _has_gist(branch: Branch, basis: frozenset[Test], missing: tuple[Choice, ...]) -> bool:
+def _has_gist(
+    branch: Branch, basis: frozenset[Test], missing: tuple[Choice, ...], known: Outlook
+) -> bool:
     if any(choice[0].subject for choice in branch):
         # A storm's strength says nothing until something ties the storm to the area.
-        is_untied = {test.kind for test in basis} <= {"wind", "cyclone"}
+        is_felt = "impact" in known.values and known.is_coming
+        is_untied = {test.kind for test in basis} <= {"wind", "cyclone"} and not is_felt
         needs_tie = any(choice[0].kind in ("within", "impact", "sea") for choice in missing)
         return any(test.subject for test in basis) and not (is_untied and needs_tie)
     gist = [choice for choice in branch if choice[0].kind != "cyclone"]
@@ -207,7 +222,8 @@ def _is_assumable(
     choice: Choice, truth: Truth, basis: frozenset[Test], known: Outlook, is_lowest: bool
 ) -> bool:
     if truth == Truth.OPEN:
-        return choice[0].subject in {None, *(test.subject for test in basis)}
+        subjects = {None, *(test.subject for test in basis)}
+        return choice[0].subject in subjects or (choice[0].kind == "rain" and "storm" in subjects)
     # A bare "affects" gives no grade: it suffices where a warning or a tide has set the level,
     # and to open the least severe response.
     is_graded_otherwise = any(test.kind in ("warning", "measure", "rain") for test in basis)

@@ -77,10 +77,18 @@ class Passage:
         """`rest` is the text with blanks where something was understood."""
         ends = rf"[,;。!?]|\.(?!\d)(?<!no\.)(?<!cat\.)|{pattern('weather', 'clause_ends').pattern}"
         self._ends = [0, *(end.end() for end in re.finditer(ends, self.text)), len(self.text) + 1]
+        found = list(self._responses())
         list(self._take(pattern("weather", "ignore")))
         self.unignored = self.rest
-        scans = (self._warnings, self._winds, self._lengths, self._hours, self._words)
-        found = [mention for scan in scans for mention in scan()]
+        scans = (
+            self._warnings,
+            self._cyclones,
+            self._winds,
+            self._lengths,
+            self._hours,
+            self._words,
+        )
+        found += [mention for scan in scans for mention in scan()]
         self.mentions = sorted(found, key=lambda mention: mention.start)
 
     def of(self, *kinds: Kind) -> list[Mention]:
@@ -111,6 +119,8 @@ class Passage:
         )
 
     def denies(self, mention: Mention) -> bool:
+        if mention.kind in ("class", "cyclone"):
+            return bool(cue("no_storm").search(self.before(mention.start)))
         # "Not for another two days" says when, and denies nothing.
         return self.says("not", mention) and not cue("delayed").search(self.clause(mention.start))
 
@@ -119,6 +129,12 @@ class Passage:
             start, end = match.span()
             self.rest = self.rest[:start] + "\0" * (end - start) + self.rest[end:]
             yield match
+
+    def _responses(self) -> Iterator[Mention]:
+        """Yield the responses that a government above has started."""
+        for match in self._take(_form(pattern("weather", "response").pattern)):
+            rank = looked_up("ranks", match[0])[0]
+            yield Mention("warning", *match.span(), rank, rank, f"{match[1]} response")
 
     def _warnings(self) -> Iterator[Mention]:
         for match in self._take(_form(pattern("weather", "tide").pattern)):
@@ -148,15 +164,21 @@ class Passage:
             (f"(?:{pattern('weather', 'per_second').pattern}){_RANGE}米", 1),
             (f"(?:{pattern('weather', 'per_hour').pattern}){_RANGE}(?:公里|千米)", 1 / 3.6),
         ]
-        for words, size in units:
-            for match in self._take(words):
+        for figure, size in units:
+            for match in self._take(figure):
                 low, high = _range(match)
                 yield Mention("wind", *match.span(), low * size, high * size, self._role(match))
         after, before = (force for force in both("weather", "force"))
-        for words in (_RANGE + after["after"], whole(before["before"] + rf"({NUMBER})(?:-(\d+))?")):
-            for match in self._take(words):
+        for figure in (
+            _RANGE + after["after"],
+            whole(before["before"] + rf"({NUMBER})(?:-(\d+))?"),
+        ):
+            for match in self._take(figure):
                 low, high = (BEAUFORT[min(int(force), 18)] for force in _range(match))
-                yield Mention("wind", *match.span(), low, high, self._role(match), banded=True)
+                # Forces as low as these are response levels, unless the clause is about wind.
+                if high > BEAUFORT[4] or cue("wind").search(self.clause(match.start())[:_CONTEXT]):
+                    role = self._role(match)
+                    yield Mention("wind", *match.span(), low, high, role, banded=True)
 
     def _role(self, match: re.Match[str]) -> str:
         before, after = self.before(match.start()), self.after(match.end())
@@ -166,6 +188,9 @@ class Passage:
             return "gust"
         if cue("centre").search(before) and not re.search("[a-z]", after):
             return "centre"
+        # "At the port, winds will..." names its place in a clause of its own.
+        opening = self.before(max(0, match.start() - len(before) - 1))
+        before = opening + before if len(opening) < 16 else before
         is_local = cue("local").search(before) or cue("local_after").match(after)
         if is_local or re.search("[a-z]", "".join(cue("local").findall(after))):
             return "local"
@@ -208,10 +233,11 @@ class Passage:
         for match in self._take(pattern("weather", "passed")):
             yield Mention("hours", *match.span(), 0, 0.5, "past")
 
+    def _cyclones(self) -> Iterator[Mention]:
+        for match in self._take(pattern("weather", "cyclone")):
+            yield Mention("cyclone", *match.span())
+
     def _words(self) -> Iterator[Mention]:
-        yield from (
-            Mention("cyclone", *m.span()) for m in self._take(pattern("weather", "cyclone"))
-        )
         for name, loose in (("classes", ""), ("loose_classes", "loose")):
             for words, (low, high) in table("weather", name):
                 for match in self._take(words):

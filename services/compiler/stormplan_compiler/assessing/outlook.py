@@ -1,14 +1,12 @@
 """A situation, in words or fields, as estimates of what triggers ask about."""
 
 import math
-import re
 from bisect import bisect_right
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from stormplan.errors import BadInput
 from stormplan.model.assessment import Weather
-from stormplan.model.language import lexicon
+from stormplan_compiler.assessing.course import read_course
+from stormplan_compiler.assessing.estimates import GRADES, Arrival, Estimate, Home, Outlook
 from stormplan_compiler.assessing.mentions import (
     ANY,
     BEAUFORT,
@@ -19,69 +17,14 @@ from stormplan_compiler.assessing.mentions import (
     Passage,
     cue,
     looked_up,
-    pattern,
     provinces_in,
 )
-from stormplan_compiler.assessing.statements import Remark, remarks
+from stormplan_compiler.assessing.statements import remarks
 from stormplan_compiler.figures import plain
 
-GRADES = {
-    "none": 0.0, "slight": 1.0, "affects": ANY, "considerable": 3.0, "serious": SERIOUS,
-    "landfall": LANDFALL, "direct": DIRECT,
-}  # fmt: skip
 CYCLONE_WARNINGS = ("typhoon", "signal")
 _ROUNDING = 0.5
 """In m/s. A gale starts at 17.2 m/s, 39 mph or 34 knots; naming the band meets all three."""
-_UNTIED = -1.0
-"""The grade of a time that is tied to no impact."""
-
-
-class Estimate(NamedTuple):
-    likely: float | None
-    worst: float
-    """The gravest value that the words still allow."""
-
-
-class Arrival(NamedTuple):
-    """When an impact of some grade comes, in hours."""
-
-    grade: float
-    likely: float
-    soonest: float
-
-
-@dataclass(frozen=True, slots=True)
-class Home:
-    """Where a plan applies, as far as its title and text tell."""
-
-    title: str = ""
-    provinces: frozenset[str] = frozenset()
-
-
-@dataclass(slots=True)
-class Outlook:
-    cyclone: bool | None = None
-    values: dict[str, Estimate] = field(default_factory=dict)
-    """By the names that conditions use: `centre`, `impact`, `typhoon warning` and so on."""
-    arrivals: list[Arrival] = field(default_factory=list)
-    rain: list[tuple[float | None, float]] = field(default_factory=list)
-    """Hours and millimetres."""
-    seas: dict[str, bool] = field(default_factory=dict)
-    landfalls: set[str] = field(default_factory=set)
-    """The provinces in which the storm lands."""
-    remarks: list[Remark] = field(default_factory=list)
-
-    def hours_to(self, grade: float) -> Estimate | None:
-        """Return the time until an impact of at least `grade`, else until whatever comes."""
-        if not self.arrivals:
-            return None
-        tied = [arrival for arrival in self.arrivals if arrival.grade >= 0]
-        fitting = [a for a in tied if a.grade >= min(grade, LANDFALL)] or tied or self.arrivals
-        soonest = min(a.soonest for a in (*fitting, *(a for a in self.arrivals if a.grade < 0)))
-        if grade <= ANY and all(arrival.grade >= LANDFALL for arrival in fitting):
-            # Gales come up to a day ahead of the centre.
-            soonest -= 24
-        return Estimate(min(arrival.likely for arrival in fitting), soonest)
 
 
 def outlook(text: str, weather: Weather, home: Home) -> Outlook:
@@ -89,8 +32,8 @@ def outlook(text: str, weather: Weather, home: Home) -> Outlook:
     storms = passage.of("class", "cyclone")
     if storms:
         found.cyclone = not all(map(passage.denies, storms))
-    _winds(passage, found)
-    _course(passage, found, home)
+    _winds(passage, found, home)
+    read_course(passage, found, home)
     _figures(passage, found)
     _fields(weather, found)
     _consequences(found)
@@ -109,13 +52,23 @@ def _greatest(estimates: list[Estimate]) -> Estimate:
     return Estimate(max(e.likely or 0 for e in estimates), max(e.worst for e in estimates))
 
 
-def _winds(passage: Passage, found: Outlook) -> None:
+def _is_after_landfall(passage: Passage, mention: Mention, home: Home) -> bool:
+    """Whether a strength is the storm's once it has landed here, when the harm is done."""
+    before = passage.before(mention.start)
+    is_later = cue("later").search(
+        before if not before.isascii() else passage.clause(mention.start)
+    )
+    places = provinces_in(before)
+    return bool(is_later) and (not places or bool(places & home.provinces))
+
+
+def _winds(passage: Passage, found: Outlook, home: Home) -> None:
     said, limits = [], []
     for mention in passage.of("wind", "class"):
         is_named = mention.kind == "class" or mention.high == 99
         if passage.says("below", mention) or (is_named and passage.denies(mention)):
             limits.append(mention)
-        elif not cue("later").search(passage.clause(mention.start)):
+        elif not _is_after_landfall(passage, mention, home):
             said.append(mention)
     winds = [mention for mention in said if mention.kind == "wind"]
     centre = [m for m in said if m.name in ("centre", "")]
@@ -128,157 +81,18 @@ def _winds(passage: Passage, found: Outlook) -> None:
         elif caps := [m.low - 0.1 for m in limits if m.kind == "wind" and m.name in (role, "")]:
             found.values[role] = Estimate(min(caps), min(caps))
     loose = [mention for mention in said if mention.name == "loose"]
+    if loose and not centre:
+        found.inferred.add("centre")
     if not (centre := centre or loose):
         return
     turns = [turn.start() for turn in cue("final").finditer(passage.text)]
-    final = [mention for mention in centre if turns and mention.start > turns[-1]] or centre
+    turns = [turn for turn in turns if any(mention.start > turn for mention in centre)]
+    final = [mention for mention in centre if not turns or mention.start > turns[-1]]
     figures = [mention for mention in centre if mention.kind == "wind"]
     likely = _greatest([_estimate(mention) for mention in final]).likely or 0
     worst = _greatest([_estimate(m) for m in figures or centre]).worst
     ceiling = _greatest([Estimate(0, _estimate(m).likely or 0) for m in centre]).worst
     found.values["centre"] = Estimate(likely, max(worst, ceiling))
-
-
-def _course(passage: Passage, found: Outlook, home: Home) -> None:
-    """Read what the storm does to the area, and when."""
-    local = [m for m in passage.of("wind") if m.name in ("local", "gust")]
-    windy = {passage.clause_at(mention.start) for mention in passage.of("wind") if not mention.name}
-    windy |= {passage.clause_at(mention.start) for mention in local}
-    grades: dict[Mention, float | None] = {}
-    spoken, doubtful, lands = [], False, True
-    for mention in passage.of("impact", "arrival"):
-        clause = passage.clause(mention.start)
-        grade: float | None = mention.low
-        if mention.kind == "arrival":
-            grade = ANY if passage.clause_at(mention.start) in windy else SERIOUS
-        places = provinces_in(clause)
-        is_ours = bool(cue("home").search(clause) or places & home.provinces)
-        if passage.denies(mention):
-            lands &= mention.low < LANDFALL
-            is_total = mention.low == ANY or (mention.kind == "arrival" and is_ours)
-            spoken += [0.0] if is_total else [1.0] * (ANY < mention.low < LANDFALL)
-            grade = None
-        elif mention.low >= LANDFALL:
-            found.landfalls |= places
-            if _is_elsewhere(passage, mention, home):
-                grade, doubtful = _UNTIED, True
-        elif places and not is_ours and home.provinces:
-            grade, doubtful = _UNTIED, True
-        elif mention.kind == "impact" and (is_ours or mention.low < ANY):
-            spoken.append(mention.low)
-        grades[mention] = grade
-    grades |= {m: None if m.high == 99 and passage.denies(m) else ANY for m in local}
-    stated = [grade for grade in grades.values() if grade is not None and grade >= 0]
-    if spoken and not any(_is_surely_home(passage, m, home) for m in grades if grades[m]):
-        # A landfall that names no place of ours says less than the words on our own area.
-        doubtful |= max(stated, default=0) > max(spoken)
-        stated = [max(spoken)]
-    if stated or spoken:
-        likely = max(stated + spoken)
-        worst = {0.0: 0.0, 1.0: ANY, ANY: DIRECT, LANDFALL: DIRECT}.get(likely, likely + 0.5)
-        worst = DIRECT if doubtful and likely else worst
-        found.values["impact"] = Estimate(likely, worst if lands else max(likely, min(worst, 4.5)))
-    elif doubtful or not lands:
-        found.values["impact"] = Estimate(ANY if doubtful else 1.0, 4.5)
-    found.arrivals = _arrivals(passage, grades)
-
-
-def _landfall_words(passage: Passage, mention: Mention) -> str:
-    """Return the words around a landfall, up to the next impact."""
-    rest = passage.after(mention.end)
-    ends = [m.start - mention.end for m in passage.of("impact") if m.start >= mention.end]
-    is_last = not ends or ends[0] >= len(rest)
-    return passage.before(mention.start) + (
-        rest if is_last else re.split("[并后对]", rest)[0][: ends[0]]
-    )
-
-
-def _is_elsewhere(passage: Passage, mention: Mention, home: Home) -> bool:
-    words = _landfall_words(passage, mention)
-    places = provinces_in(words)
-    if not places or cue("home").search(words):
-        return False
-    return not places & home.provinces if home.provinces else places == {"境外"}
-
-
-def _is_surely_home(passage: Passage, mention: Mention, home: Home) -> bool:
-    if mention.kind != "impact" or mention.low < LANDFALL:
-        return mention.kind != "impact" and bool(cue("home").search(passage.clause(mention.start)))
-    words = _landfall_words(passage, mention)
-    provinces = lexicon("zh", "triggers")["provinces"]
-    towns = [t for p in home.provinces for t in re.findall(provinces[p], home.title)]
-    is_named = (
-        any(town in words for town in towns) if towns else provinces_in(words) & home.provinces
-    )
-    return bool(is_named or cue("home").search(words))
-
-
-def _arrivals(passage: Passage, grades: dict[Mention, float | None]) -> list[Arrival]:
-    times = [mention for mention in passage.of("hours") if mention.name != "period"]
-    times = times or _stamps(passage)
-    arrivals, timed = [], set()
-
-    def near(time: Mention, clause: int) -> list[Mention]:
-        own = [event for event in grades if passage.clause_at(event.start) == clause]
-        return sorted(own, key=lambda m: max(m.start - time.end, time.start - m.end))
-
-    def tie(time: Mention, events: list[Mention]) -> None:
-        grade = grades[events[0]] if events else _UNTIED
-        timed.update(events)
-        if time.name == "past" and not events and cue("later").search(passage.clause(time.start)):
-            grade = LANDFALL
-        if grade is None or (time.name == "past" and grade < 0 and events):
-            return
-        if time.name != "past":
-            beyond = 0.1 * passage.says("over", time)
-            # Of "in 24 to 36 hours" the earlier counts; of "tomorrow", the likely hour.
-            likely = time.low if time.kind == "hours" and time.low else time.high
-            arrivals.append(
-                Arrival(grade, likely + beyond, min(likely, time.low or likely) + beyond)
-            )
-        elif grade >= 0 or not cue("past_before").search(passage.before(time.start)):
-            arrivals.append(Arrival(LANDFALL, -time.high, -time.high))
-
-    loose = []
-    for time in times:
-        if events := near(time, passage.clause_at(time.start)):
-            tie(time, events)
-        else:
-            loose.append(time)
-    for time in loose:
-        clause = passage.clause_at(time.start)
-        beside = [m for step in (-1, 1) for m in near(time, clause + step) if m not in timed]
-        is_own = any(passage.clause_at(m.start) == clause for m in passage.of("sea", "class"))
-        tie(time, [] if is_own else [m for m in beside if grades[m] is not None])
-    if not any(arrival.grade >= 0 for arrival in arrivals):
-        for day in passage.of("day"):
-            events = near(day, passage.clause_at(day.start))
-            grade = grades[events[0]] if events else _UNTIED if day.name else None
-            if grade is not None and not passage.denies(day) and not (day.name and arrivals):
-                timed.update(events)
-                arrivals.append(Arrival(grade, day.high, day.low))
-    for event, grade in grades.items():
-        clause = passage.clause(event.start)
-        is_now = cue("now").search(clause) and not cue("forecast").search(clause)
-        is_first = not arrivals or (grade or 0) < min(arrival.grade for arrival in arrivals)
-        if grade and grade > 0 and event not in timed and is_now and is_first:
-            arrivals.append(Arrival(grade, 0, 0))
-    return arrivals
-
-
-def _stamps(passage: Passage) -> list[Mention]:
-    """Return a bulletin's dates as hours from its first, which is the time of the fix."""
-    stamps = list(pattern("weather", "stamp").finditer(passage.rest))
-    stamps = [s for s in stamps if "日" in s[0] or not s[0].endswith("号")]
-    if len(stamps) < 2:
-        return []
-    (day, hour), times = stamps[0].groups("12"), []
-    for stamp in stamps[1:]:
-        start = (int(stamp[1]) - int(day)) % 30 * 24 - int(hour)
-        late = 12 * bool(re.search("下午|晚|夜", stamp[0]) and int(stamp[2] or 0) < 12)
-        hours = max(0, start + int(stamp[2] or 6) + late)
-        times.append(Mention("hours", *stamp.span(), hours, hours))
-    return times
 
 
 def _figures(passage: Passage, found: Outlook) -> None:
@@ -287,7 +101,8 @@ def _figures(passage: Passage, found: Outlook) -> None:
         if mention.kind == "warning":
             name = f"{name or ('typhoon' if found.cyclone else 'any')} warning"
         is_lifted = mention.kind == "warning" and passage.denies(mention)
-        value = mention.low - 1 if is_lifted or passage.says("below", mention) else mention.high
+        is_less = mention.kind == "measure" and passage.says("below", mention)
+        value = 0 if is_lifted else mention.high - 0.01 * is_less
         earlier = found.values.get(name, Estimate(value, value))
         is_lowered = cue("lowered").search(passage.before(mention.start))
         value = value if is_lowered else max(value, earlier.worst)
@@ -351,6 +166,8 @@ def _fields(weather: Weather, found: Outlook) -> None:
     if weather.hours_to_gales is not None and "local" not in found.values:
         gale = BEAUFORT[8] + (_ROUNDING if math.isfinite(weather.hours_to_gales) else -0.1)
         found.values["local"] = Estimate(gale, 99 if gale > BEAUFORT[8] else gale)
+    if centres or weather.wind_ms is not None:
+        found.inferred.discard("centre")
     if centres or given or weather.wind_ms is not None or weather.warning is not None:
         found.cyclone = True
 
@@ -368,13 +185,12 @@ def _consequences(found: Outlook) -> None:
         values.setdefault("local", Estimate(0, 0))
     centre, local = values.get("centre"), values.get("local")
     if centre and not local:
-        is_coming = (impact.likely or 0) >= ANY if impact else bool(found.arrivals)
         is_close = not impact or (impact.likely or 0) >= SERIOUS
         # A storm that only brushes the area is taken to bring gales at most.
         likely = centre.likely if is_close else min(centre.likely or 0, BEAUFORT[8] + _ROUNDING)
-        values["local"] = Estimate(likely if is_coming else None, centre.worst)
-    elif local and not centre and (local.likely or 0) > 0:
+        values["local"] = Estimate(likely if found.is_coming else None, centre.worst)
+        found.inferred.add("local")
+    elif local and (local.likely or 0) > ((centre.likely or 0) if centre else 0):
         values["centre"] = Estimate(local.likely, 99)
-    for rank in (values.get("hurricane notice warning"),):
-        if rank and "tropical storm notice warning" not in values:
-            values["tropical storm notice warning"] = rank
+    if hurricane := values.get("hurricane notice warning"):
+        values.setdefault("tropical storm notice warning", hurricane)

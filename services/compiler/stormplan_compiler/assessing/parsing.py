@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from stormplan_compiler.assessing.conditions import Branch, Choice, Test
@@ -21,11 +23,16 @@ from stormplan_compiler.assessing.statements import has_content, remark
 MAX_TRIGGER = 3000
 """Characters; a longer trigger is left unjudged."""
 
+_REMEMBERED = 4096
+"""A plan is assessed again at each fix of a track."""
+_ASIDE = 6
+"""Words beside a time or an impact; more than that are a condition of their own."""
+
 Joint = Literal["", "and", "or", ", or", "; or"]
 """What stands before a test: nothing, or a connective with the stop that precedes it."""
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Below:
     """What the less severe levels' triggers say, which settles two ambiguous wordings."""
 
@@ -34,12 +41,16 @@ class Below:
     hours_after: float = 0.0
     """A timetable's row "+48 hours" starts where the row before it ends."""
 
-    def learn(self, quote: str) -> None:
-        passage = Passage(quote[:MAX_TRIGGER])
+    def including(self, quote: str) -> "Below":
+        passage = _passage(quote)
         classes = [m.low for m in passage.of("class") if m.name != "loose"]
-        self.weakest_class = min([self.weakest_class, *classes])
         past = [m.high for m in passage.of("hours") if m.name == "past"]
-        self.hours_after = max([self.hours_after, *past])
+        return Below(min([self.weakest_class, *classes]), max([self.hours_after, *past]))
+
+
+@lru_cache(_REMEMBERED)
+def _passage(quote: str) -> Passage:
+    return Passage(" ".join(quote[:MAX_TRIGGER].split()))
 
 
 class _Part(NamedTuple):
@@ -49,27 +60,40 @@ class _Part(NamedTuple):
     is_class: bool = False
 
 
+def is_lead_in(quote: str) -> bool:
+    """Whether `quote` only introduces a list: "when any of the following holds"."""
+    return bool(pattern("triggers", "lead_in").search(_passage(quote).text))
+
+
 def is_catch_all(quote: str) -> bool:
-    passage = Passage(quote[:MAX_TRIGGER])
+    passage = _passage(quote)
     is_open = pattern("triggers", "catch_all").search(passage.text)
     return bool(is_open) and not passage.of("wind", "warning", "hours", "measure", "rain")
 
 
+@lru_cache(_REMEMBERED)
 def parse(quote: str, below: Below | None = None) -> tuple[Branch, ...]:
     """Return the branches, any of which meets the trigger; none if it was not understood."""
     if len(quote) > MAX_TRIGGER:
         return ()
-    passage = Passage(" ".join(quote.split()))
+    passage = _passage(quote)
     is_storm = bool(passage.of("class", "cyclone", "wind"))
     parts = [
         _Part(mention.start, mention.end, test, mention.kind == "class")
         for mention in passage.mentions
         if (test := _test(passage, mention, below or Below()))
     ]
-    parts = _with_statements(passage, parts, is_storm)
+    parts = _with_statements(passage, _without_labels(passage, parts), is_storm)
+    if any(part.test.subject and "response" not in part.test.name for part in parts):
+        # Beside other conditions, a response that starts is this plan's own.
+        parts = [part for part in parts if not part.test.name.endswith("response warning")]
     storms = [mention.start for mention in passage.of("class", "cyclone")]
     branches = []
-    for start, end, choices in _branches(passage, parts):
+    found = list(_branches(passage, parts))
+    for start, end, choices in found:
+        # In "a storm within 24 hours or a typhoon within 48 will land", both must land.
+        if choices[-1][0].kind == "within" and any(c[0].kind == "wind" for c in choices):
+            choices = choices + [c for c in found[-1][2][-1:] if c[0].kind == "impact"]
         # A storm that is named before the first test is the subject of every branch.
         names_storm = any(start <= at < end or at < parts[0].start for at in storms)
         branches.append(_finished(passage, choices, names_storm))
@@ -79,7 +103,8 @@ def parse(quote: str, below: Below | None = None) -> tuple[Branch, ...]:
 def _test(passage: Passage, mention: Mention, below: Below) -> Test | None:
     kind, low, name = mention.kind, mention.low, mention.name
     clause = passage.clause(mention.start)
-    if kind in ("impact", "sea", "class") and passage.denies(mention):
+    is_excluded = kind == "hours" and cue("not_within").search(passage.before(mention.start))
+    if is_excluded or (kind in ("impact", "sea", "class") and passage.denies(mention)):
         return None
     match kind:
         case "class":
@@ -88,10 +113,13 @@ def _test(passage: Passage, mention: Mention, below: Below) -> Test | None:
                 return None
             return Test("wind", 0 if passage.says("below", mention) else low, "centre")
         case "wind":
+            # A bare figure is a storm's own where the storm is named, else the area's.
+            storms = [m for m in passage.of("class", "cyclone") if m.start < mention.end + 8]
+            name = name or ("centre" if storms or not clause.isascii() else "local")
             return Test("wind", 0 if passage.says("below", mention) else low, name)
         case "hours" if name == "past":
             return Test("since", low if low < mention.high else min(low - 1, below.hours_after))
-        case "hours" if name != "period":
+        case "hours" if name != "period" and not 0 < mention.high < 1:
             is_open_ended = passage.says("over", mention) and not passage.says("ahead", mention)
             return Test("within", 24 * 365 if is_open_ended else mention.high)
         case "impact" if low > 0:
@@ -112,21 +140,45 @@ def _test(passage: Passage, mention: Mention, below: Below) -> Test | None:
     return None
 
 
+def _without_labels(passage: Passage, parts: list[_Part]) -> list[_Part]:
+    """Drop a class that only labels the wind beside it, as in "a typhoon of force 14"."""
+    labels = set()
+    for one, other in pairwise(parts):
+        joint = _joint(passage.unignored[one.end : other.start])
+        if (one.test.kind, one.test.name) != ("wind", "centre") or other.test.name != "centre":
+            continue
+        if one.is_class != other.is_class and not joint.endswith("or"):
+            labels.add(one if one.is_class else other)
+        elif one.is_class and other.is_class and joint == "":
+            labels.add(min(one, other, key=lambda part: part.test.value))
+    return [part for part in parts if part not in labels]
+
+
 def _with_statements(passage: Passage, parts: list[_Part], is_storm: bool) -> list[_Part]:
     """Add each clause that has no weather figure as a statement to match by its words."""
     kept = []
     for start, end in _pieces(passage):
         own = [part for part in parts if start <= part.start < end]
-        words = pattern("triggers", "filler").sub("", passage.text[start:end].strip())
-        words = " ".join(words.strip(" :=()").split())
-        rest = pattern("triggers", "filler").sub("", passage.rest[start:end].strip())
-        is_timetable = words.isascii() and not remark(words).events
-        is_weather = is_storm or is_timetable or any(part.test.subject for part in own)
-        if (own and is_weather) or not has_content(rest):
+        words, rest = (_bare(text[start:end]) for text in (passage.unignored, passage.rest))
+        is_figure = any(part.test.subject for part in own)
+        statement = _Part(end, end, _statement(words))
+        if is_figure or not has_content(rest) or (own and is_storm and not words.isascii()):
             kept += own
-        elif not any(start <= m.start < end for m in passage.of("impact")) or not is_storm:
-            kept.append(_Part(start, end, Test("statement", name=words, remark=remark(words))))
+        elif own and words.isascii() and not remark(words).events:
+            is_long = len(rest.split()) > _ASIDE
+            kept += own + [statement._replace(test=_statement(rest))] * is_long
+        elif not is_storm or not any(start <= m.start < end for m in passage.of("impact")):
+            kept.append(statement._replace(start=start))
     return kept
+
+
+def _bare(text: str) -> str:
+    words = pattern("triggers", "filler").sub("", text.replace("\0", "").strip())
+    return " ".join(words.strip(" :=()").split())
+
+
+def _statement(words: str) -> Test:
+    return Test("statement", name=words, remark=remark(words))
 
 
 def _pieces(passage: Passage) -> Iterator[tuple[int, int]]:
@@ -162,11 +214,15 @@ def _branches(passage: Passage, parts: list[_Part]) -> Iterator[tuple[int, int, 
     start, last = 0, None
     for part in parts:
         test = part.test
-        joint = _joint(passage.unignored[last.end : part.start]) if last else "and"
-        is_twin = last is not None and last.test.kind == test.kind
-        if last and is_twin and joint in ("", "and") and test.kind == "wind":
-            choices[-1:] = _same_wind(choices[-1], last, part, joint)
-        elif is_twin and (joint == "or" or (joint == "" and test.kind != "statement")):
+        between = passage.unignored[last.end if last else 0 : part.start]
+        joint = _joint(between) if last else "and"
+        if last and last.test.kind == "warning" and between.lstrip().startswith("("):
+            # The brackets define the warning, so either will do.
+            joint = "; or"
+        pair = {last.test.kind, test.kind} if last else None
+        is_twin = pair == {test.kind} or (joint == "or" and pair == {"sea", "impact"})
+        is_same = last is not None and (test.kind != "wind" or last.test.name == test.name)
+        if is_twin and (joint == "or" or (joint == "" and is_same and test.kind != "statement")):
             choices[-1] += (test,)
         elif last and joint.endswith("or"):
             kinds = [choice[0].kind for choice in choices]
@@ -175,7 +231,8 @@ def _branches(passage: Passage, parts: list[_Part]) -> Iterator[tuple[int, int, 
                 choices.append((test,))
             else:
                 yield start, last.end, choices
-                is_repeat = test.kind in kinds and test.kind != "statement"
+                is_new_storm = any(last.end <= m.start < part.start for m in passage.of("cyclone"))
+                is_repeat = test.kind in kinds and test.kind != "statement" and not is_new_storm
                 shared = kinds.index(test.kind) if is_repeat else int(kinds[0] == "within")
                 start, choices = last.end, [*choices[: shared * (joint != "; or")], (test,)]
         else:
@@ -183,20 +240,6 @@ def _branches(passage: Passage, parts: list[_Part]) -> Iterator[tuple[int, int, 
         last = part
     if choices:
         yield start, len(passage.text), choices
-
-
-def _same_wind(choice: Choice, last: _Part, part: _Part, joint: Joint) -> list[Choice]:
-    """Join two wordings of one wind: a figure overrides a class, and units are alternatives."""
-    names = {last.test.name, part.test.name} - {""}
-    if len(names) > 1:
-        return [choice, (part.test,)]
-    name = next(iter(names), "")
-    if last.is_class != part.is_class:
-        figures = (part.test,) if last.is_class else choice
-        return [tuple(replace(test, name=name) for test in figures)]
-    if joint == "and" and not part.is_class:
-        return [choice, (part.test,)]
-    return [tuple(replace(test, name=name) for test in (*choice, part.test))]
 
 
 def _finished(passage: Passage, choices: list[Choice], names_storm: bool) -> Branch:

@@ -14,10 +14,12 @@ _MAX_SENTENCE = 600
 
 def signer(reading: Reading, ladder: Ladder, level: str) -> tuple[str | None, str | None]:
     """Return who starts `level` and the sentence that says so, if the plan has one."""
+    act = re.compile(lexicon(reading.language, "triggers")["signing"]["act"], re.IGNORECASE)
     found = [
         candidate
         for clause in reading.clauses
         if clause.kind != "heading"
+        and act.search(clause.text)
         and (not ladder.hazard or clause.hazard in (ladder.hazard, None))
         for candidate in _candidates(clause, reading, ladder, level)
     ]
@@ -32,7 +34,10 @@ def _candidates(
     for start, end in sentences(clause.text):
         sentence = clause.text[start:end]
         text = unicodedata.normalize("NFKC", sentence[:_MAX_SENTENCE])
-        if not all(re.search(whole(words[part]), text.lower()) for part in ("act", "level")):
+        about = f"{text} {' '.join(clause.headings[-1:])}".lower()
+        if not re.search(whole(words["act"]), text.lower()) or not re.search(
+            whole(words["level"]), about
+        ):
             continue
         named = list(clause.levels)
         for piece in re.split("[,;]", text):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
 from stormplan.model.language import HAN
 from stormplan_compiler.assessing.mentions import pattern, whole
@@ -29,8 +30,8 @@ class Remark:
     def is_borne_out_by(self, said: "Remark") -> bool:
         if said.denied != self.denied or not self._is_about(said):
             return False
-        for needed, given in zip(self.ranks, said.ranks, strict=True):
-            if needed and max(given, default=0) < min(needed):
+        for scale, needed, given in zip(_scales(), self.ranks, said.ranks, strict=True):
+            if needed and max(given, default=scale.get("unsaid", 0)) < min(needed):
                 return False
         least: dict[str, float] = {}
         for unit, value in self.figures:
@@ -46,11 +47,12 @@ class Remark:
 
     def _is_about(self, said: "Remark") -> bool:
         if not self.events:
-            return _share(self.text, said.text) >= _ALIKE
+            return len(_pieces(self.text)) > 2 and _share(self.text, said.text) >= _ALIKE
         subject = _subject(self.text)
         names = [name for name in pattern("triggers", "or").split(subject) if _pieces(name)]
+        enough = all if pattern("triggers", "together").search(self.text) else any
         return bool(self.events & said.events) and (
-            not names or any(_share(name, said.text) >= 0.6 for name in names)
+            not names or enough(_share(name, said.text) >= 0.6 for name in names)
         )
 
 
@@ -63,9 +65,7 @@ def remark(text: str) -> Remark:
     return Remark(
         text=text,
         events=frozenset(name for name, words in events if re.search(whole(words), text)),
-        ranks=tuple(
-            _ranks(scale, text) for scales in both("triggers", "scales") for scale in scales
-        ),
+        ranks=tuple(_ranks(scale, text) for scale in _scales()),
         figures=tuple(
             (unit.lstrip("万"), float(value) * (10_000 if unit[0] == "万" else 1))
             for value, unit in figures
@@ -82,12 +82,19 @@ def remarks(situation: str) -> list[Remark]:
         own = remark(clause)
         if found and (not found[-1].events or not own.events or own.events == found[-1].events):
             found.append(remark(f"{found[-1].text},{clause}"))
+        elif found and not _subject(own.text).strip():
+            found.append(remark(_subject(found[-1].text, whole_name=True) + clause))
         found.append(own)
     return found
 
 
 def has_content(text: str) -> bool:
     return len(_pieces(text)) >= 2 or bool(remark(text).events)
+
+
+@cache
+def _scales() -> list[dict[str, int]]:
+    return [scale for scales in both("triggers", "scales") for scale in scales]
 
 
 def _units() -> str:
@@ -102,15 +109,18 @@ def _ranks(scale: dict[str, int], text: str) -> tuple[int, ...]:
     return tuple(ranks)
 
 
-def _subject(text: str) -> str:
+@lru_cache(4096)
+def _subject(text: str, *, whole_name: bool = False) -> str:
     """Return the words before the verb or event, without counts and qualifiers."""
     events = "|".join(words for events in both("triggers", "events") for words in events.values())
-    subject = re.split(f"{pattern('triggers', 'verbs').pattern}|{whole(events)}", text)[0]
-    scales = (words for scales in both("triggers", "scales") for s in scales for words in s)
+    ends = (pattern("triggers", word).pattern for word in ("verbs", "denial"))
+    subject = re.split("|".join((*ends, whole(events))), text)[0]
+    if whole_name:
+        return subject
+    scales = (words for scale in _scales() for words in scale)
     noise = (
         pattern("triggers", "vague").pattern,
         rf"[\d.-]+ ?{_units()}",
-        "大范围|有效|无",
         *scales,
     )
     return re.sub("|".join(noise), "", subject)

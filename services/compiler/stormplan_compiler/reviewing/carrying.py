@@ -1,5 +1,6 @@
 """Corrections carried to a new edition. Where the two disagree, the edition wins, with a note."""
 
+from collections.abc import Sized
 from dataclasses import replace
 
 from stormplan.model.correction import Carried
@@ -37,7 +38,16 @@ def carry(review: Review, edition: Reading) -> Carried:
         groups=tuple(map(carrier.group, review.groups)),
         dismissed=tuple(dismissed),
     )
-    kept = (edited, deleted, orders, details, dismissed, review.groups, review.types, review.merges)
+    kept: tuple[Sized, ...] = (
+        edited,
+        deleted,
+        orders,
+        details,
+        dismissed,
+        review.groups,
+        review.types,
+        review.merges,
+    )
     return Carried(review=carried, kept=sum(map(len, kept)), notes=tuple(carrier.notes))
 
 

@@ -23,8 +23,8 @@ from stormplan.model.duty import Duty
 from stormplan.model.language import language_of
 from stormplan.model.reading import Group
 from stormplan.model.review import Detail, Merge, Order, Review, Term
-from stormplan_compiler.levels import find_level
 from stormplan_compiler.reviewing import cells as cell
+from stormplan_compiler.reviewing.values import Values
 
 ORDERS = {"after": False, "not_after": True}
 """The cells that hold orders, and whether theirs are struck."""
@@ -43,7 +43,7 @@ class Draft:
     """A review while it is being corrected, indexed so that each correction is quick."""
 
     def __init__(self, review: Review) -> None:
-        self.reading = review.reading
+        self.reading, self.values = review.reading, Values(review.reading)
         self.read = {duty.id: duty for duty in review.reading.duties}
         self.edited = {duty.id: duty for duty in review.edited}
         self.deleted = dict.fromkeys(review.deleted)
@@ -137,7 +137,9 @@ class Draft:
             self._copy_orders(duty.id, name)
         else:
             duty = Duty(id=name, action="", actor_from="nobody")
-            duty = replace(duty, **self._place(addition.cells.get("quote", ""), addition.cells))
+            duty = replace(
+                duty, **self.values.place(addition.cells.get("quote", ""), addition.cells)
+            )
         self.edited[name] = duty = replace(duty, id=name)
         self._set(duty, addition.cells, confirm=True)
         return name
@@ -154,7 +156,7 @@ class Draft:
             raise cell.unknown("cell", stray[0], CELLS)
         if long := [name for name, text in cells.items() if len(text) > cell.MAX_CELL]:
             raise BadInput(f"{long[0]} is longer than {cell.MAX_CELL:,} characters")
-        changed = self._changed(duty, cells)
+        changed = self.values.changed(duty, cells)
         _needed("action", changed.action)
         if changed != duty or confirm:
             self.edited[duty.id] = replace(changed, confidence=1.0)
@@ -168,84 +170,6 @@ class Draft:
                 self.earlier[duty.id] = {b: s for b, s in earlier.items() if s != struck}
                 for before in cell.listed(cells[name], commas=True):
                     self._order(before, duty.id, struck)
-
-    def _changed(self, duty: Duty, cells: Mapping[str, str]) -> Duty:
-        values: dict[str, Any] = {}
-        now = cell.cells_of(duty, None)
-        for name, raw in cells.items():
-            if (text := cell.typed(raw)) == now.get(name):
-                continue
-            if name in cell.OPTIONAL_TEXTS:
-                values[name] = text or None
-            elif name in ("action", "object", "quote", "section"):
-                values[name] = text
-            elif name in ("every", "within"):
-                values[name] = cell.period(name, text)
-            elif name == "modality" or (name == "phase" and text):
-                values[name] = cell.choice(name, text)
-            elif name == "hazard":
-                values[name] = self._hazard(text)
-        if "actor" in values:
-            values["actor_from"] = "text" if values["actor"] else "nobody"
-        if "quote" in values:
-            place = self._place(values["quote"], now | dict(cells))
-            values |= {"clause": None} | {n: place[n] for n in place.keys() & {"clause", "page"}}
-        if values.keys() & {*cell.OPTIONAL_TEXTS, "action", "object", "quote"}:
-            values["spans"] = ()
-        level = cells.get("level", now["level"])
-        if "hazard" in values or cell.typed(level) != now["level"]:
-            levels = self._levels(level, values.get("hazard", duty.hazard))
-            values |= {"level": levels[0] if levels else None, "levels": levels * (len(levels) > 1)}
-            if (bool(levels) != bool(duty.level)) and (levels or duty.phase == "level"):
-                values.setdefault("phase", "level" if levels else "response")
-        changed = replace(duty, **values)
-        if values.get("phase") == "level" and changed.level is None:
-            raise BadInput('phase is "level", but no level is given')
-        return changed
-
-    def _hazard(self, text: str) -> str | None:
-        known = dict(cell.words("hazard")) | {cell.key(name): name for name in self._hazards}
-        if text and cell.key(text) not in known:
-            raise cell.unknown("hazard", text, dict.fromkeys(known.values()))
-        return known.get(cell.key(text))
-
-    def _levels(self, text: str, hazard: str | None) -> tuple[str, ...]:
-        ladders = [own for own in self.reading.ladders if own.hazard in (hazard, None)]
-        ladders = ladders if hazard and ladders else list(self.reading.ladders)
-        known = list(dict.fromkeys(level for ladder in ladders for level in ladder.levels))
-        found = set()
-        for spelling in cell.listed(text, commas=cell.typed(text) not in known):
-            if (level := find_level(spelling, known)) is None:
-                raise cell.unknown("level", spelling, known)
-            found.add(level)
-        return tuple(level for level in known if level in found)
-
-    def _place(self, quote: str, cells: Mapping[str, str]) -> dict[str, Any]:
-        """Return what the clause that holds `quote` says of its duties."""
-        if not (quote := cell.typed(quote)):
-            return {}
-        section, level = cells.get("section"), cells.get("level")
-        holders = [
-            (index, clause)
-            for index, (clause, text) in enumerate(
-                zip(self.reading.clauses, self._texts, strict=True)
-            )
-            if quote in text
-        ]
-        if not holders:
-            return {}
-        index, clause = max(holders, key=lambda h: (h[1].section == section, level in h[1].levels))
-        place = {"clause": index, "section": clause.section, "page": clause.page}
-        scopes = {(other.hazard, other.levels, other.phase) for _, other in holders}
-        if len(scopes) > 1 and clause.section != section:
-            # Plans repeat a sentence under several levels: only the officer knows which is meant.
-            return place if level in clause.levels else {}
-        return place | {
-            "hazard": clause.hazard,
-            "level": clause.levels[0] if clause.levels else None,
-            "levels": clause.levels * (len(clause.levels) > 1),
-            "phase": clause.phase,
-        }
 
     def _merge_duties(self, duties: list[Duty]) -> None:
         if len(duties) < 2:
@@ -318,17 +242,8 @@ class Draft:
         return self.details.get(name) or Detail(duty=name)
 
     @cached_property
-    def _texts(self) -> list[str]:
-        return [cell.shown(clause.text) for clause in self.reading.clauses]
-
-    @cached_property
     def _unread(self) -> set[str]:
         return {clause.quote for clause in self.reading.unread}
-
-    @cached_property
-    def _hazards(self) -> set[str]:
-        named = (*self.reading.ladders, *self.reading.duties)
-        return {part.hazard for part in named if part.hazard}  # type: ignore[attr-defined]
 
 
 def _needed(what: str, text: str) -> str:

@@ -73,7 +73,7 @@ def read_review(data: bytes, name: str, unpack: Callable[[bytes], Source]) -> Re
 
 def _packed(rows: list[Placed], name: str) -> bytes:
     remedy = "copy the rows of kind source from the file as it was exported"
-    chunks, count = {}, 1
+    chunks, count = dict[int, str](), 1
     for place, row in rows:
         mark = re.fullmatch(rf"{cell.key(FORMAT)}(\d+)", cell.key(row["actor"]))
         if mark and mark[1] != str(VERSION):

@@ -19,7 +19,7 @@ def flags(review: Review) -> list[Flag]:
     duties = review.duties
     found = list(_links(review, {duty.id for duty in duties}))
     for name, ids in empty_groups(review).items():
-        message = f'the group "{name}" has no members, so no one can tick its {len(ids)} duties'
+        message = f'the group "{name}" has no members, so no one can tick its duties ({len(ids)})'
         found.append(Flag(kind="empty_group", message=message, subject=name, duties=tuple(ids)))
     for duty in duties:
         if not duty.actor:

@@ -43,8 +43,9 @@ def write_csv(rows: Sequence[Row]) -> bytes:
 def write_xlsx(rows: Sequence[Row]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.formatting.rule import FormulaRule
+    from openpyxl.formatting.rule import Rule
     from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
+    from openpyxl.styles.differential import DifferentialStyle
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -71,7 +72,11 @@ def write_xlsx(rows: Sequence[Row]) -> bytes:
     doubt = f'IF({kind}="duty",OR({actor}="",IFERROR(VALUE({score}),1)<{DOUBTFUL}),{kind}="unread")'
     sheet.conditional_formatting.add(
         f"A2:C{last}",
-        FormulaRule([f'AND({status}="",{doubt})'], fill=PatternFill(bgColor="FFE699")),
+        Rule(
+            "expression",
+            formula=[f'AND({status}="",{doubt})'],
+            dxf=DifferentialStyle(fill=PatternFill(bgColor="FFE699")),
+        ),
     )
 
     def text_cell(text: str, style: str) -> object:
