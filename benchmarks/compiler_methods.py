@@ -131,7 +131,8 @@ def _how_to(sp: Client, folder: Path, method: Method) -> Iterator[str]:
 
 def _earlier(task: Task) -> dict[str, set[str]]:
     """Return all the steps that each one must follow, directly or not."""
-    direct, earlier = defaultdict(set), defaultdict(set)
+    direct: dict[str, set[str]] = defaultdict(set)
+    earlier: dict[str, set[str]] = defaultdict(set)
     for link in task.links:
         direct[link.after].add(link.before)
     for step in list(direct):

@@ -105,6 +105,8 @@ def test_a_mapping_of_an_unknown_name_or_to_two_names_is_refused(local):
     pair = Counterpart(name="Port Police", counterpart="Water Police")
     with pytest.raises(BadInput, match="did you mean Port Police"):
         local.compiler.transfer(PORT, (), [replace(pair, name="Port Polise")])
+    with pytest.raises(BadInput, match="no name beside"):
+        local.compiler.transfer(PORT, (), [replace(pair, name=" ")])
     with pytest.raises(BadInput, match="mapped twice"):
         local.compiler.transfer(PORT, (), [pair, replace(pair, counterpart="Army")])
 

@@ -144,6 +144,23 @@ def test_another_hazards_sections_under_shared_levels_are_listed_for_later():
     assert (stage.condition, stage.section) == ("a flood response is declared too", "6")
 
 
+def test_a_duty_under_a_level_that_the_plan_lacks_applies_at_every_level():
+    plan = reading(
+        clause("V", duty("a", "Port | recall | boats")),
+        clause("2", duty("b", "Port | shut | gates")),
+    )
+    assert [ids(compiled(plan, level).steps) for level in ("IV", "II")] == [["a"], ["a", "b"]]
+
+
+def test_shared_levels_that_a_storm_triggers_default_to_typhoon():
+    plan = reading(
+        clause("IV", duty("a", "水利厅 | 调度 | 水库"), hazard="flood"),
+        clause("IV", duty("b", "水利厅 | 调度 | 水源"), hazard="drought"),
+        triggers=(Trigger(hazard=None, level="IV", quote="预报有热带风暴登陆"),),
+    )
+    assert compiled(plan, "IV").standings[0].hazard == "typhoon"
+
+
 def test_a_prohibition_replaces_a_permission():
     plan = reading(
         clause("IV", duty("a", "Ferries | enter | the port", modality="may")),
@@ -227,6 +244,19 @@ def test_a_clause_that_names_another_level_applies_there():
     )
     assert (ids(compiled(plan, "X-RAY").steps), compiled(plan, "X-RAY").waiting) == (["early"], ())
     assert ids(compiled(plan, "YANKEE").steps) == ["go", "early"]
+
+
+def test_preparing_for_a_higher_level_is_for_now():
+    ready = duty("a", "Vessels | prepare | to depart", timing=("when YANKEE is set",))
+    assert ids(compiled(reading(clause("X-RAY", ready), levels=("X-RAY", "YANKEE")), "X-RAY").steps)
+
+
+def test_a_condition_beside_a_level_still_holds_the_duty_back():
+    plan = reading(
+        clause(None, duty("a", "省长 | 请求 | 支援", condition="I级响应启动后；当决口时"))
+    )
+    assert compiled(plan, "II").waiting == ()
+    assert compiled(plan, "I").waiting[0].condition == "当决口时"
 
 
 def storm_section(number, title, *duties, **fields):

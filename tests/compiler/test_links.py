@@ -82,6 +82,16 @@ def test_chinese_cues_name_the_body_whose_orders_come_first():
     assert task.steps[-1].timing.within_of_links
 
 
+def test_an_evacuation_waits_for_its_order_where_the_plan_has_one():
+    plan = reading(
+        clause(
+            "IV", duty("move", "区政府 | 转移 | 低洼地区居民"), duty("cars", "区政府 | 转移 | 车辆")
+        ),
+        clause("IV", duty("order", "市防指 | 发布 | 人员转移指令")),
+    )
+    assert pairs(compiled(plan, "IV")) == {("order", "move"): ("inferred", "approval")}
+
+
 def test_a_step_draws_on_a_member_that_is_not_out():
     review = Review(reading=CITY, groups=(Group(name="Met", members=("Radar", "Buoys")),))
     task = compiled(review, "IV", unavailable=("Radar",))

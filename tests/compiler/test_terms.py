@@ -23,6 +23,7 @@ def by_actors(*names, **fields):
         ("District Collector", "Dist. Collectors", "the District Collector/s"),
         ("Health Dept.", "Department of Health", "health department"),
         ("省“三防”总指挥部", "省三防总指挥部"),
+        ("市防指办公室", "市防指办公室（以下简称市防办）"),
         ("省住房城乡建设厅", "省住建厅"),
     ],
 )

@@ -67,7 +67,7 @@ def check(
     fatal = [fault for fault in faults if fault.fatal]
     if json:
         print_json({"valid": not fatal, "faults": faults})
-    else:
+    elif len(faults) > 1 or not fatal:
         for fault in faults:
             print(fault if fault.fatal else f"{fault} (warning)")
     if fatal:

@@ -11,7 +11,7 @@ from stormplan.model.language import Language, lexicon
 from stormplan.model.reading import Ladder, Reading
 from stormplan.model.situation import Declaration
 from stormplan.model.task import Standing
-from stormplan_compiler.words import REMEMBERED, cues, fold, plain
+from stormplan_compiler.words import REMEMBERED, cues, fold, hazards_in, plain
 
 DEFAULT_HAZARD = "typhoon"
 MAX_DECLARATIONS = 500
@@ -121,7 +121,9 @@ def _default_hazard(reading: Reading, spelling: str) -> str | None:
     if not reading.levels:
         return None
     hazards = _hazards(reading)
-    if DEFAULT_HAZARD in hazards:
+    shared = (trigger.quote for trigger in reading.triggers if trigger.hazard is None)
+    named = (DEFAULT_HAZARD in hazards_in(quote, reading.language) for quote in shared)
+    if DEFAULT_HAZARD in hazards or (ladders_of(reading, None) and any(named)):
         return DEFAULT_HAZARD
     if len(hazards) > 1 and not _names_phase(spelling, "preparedness"):
         raise BadInput(f"this plan covers several hazards; name one of {', '.join(hazards)}")
@@ -137,7 +139,7 @@ def _hazard(reading: Reading, spelling: str) -> str:
     }
     hazards = _hazards(reading)
     hazard = ({**known, **{fold(name): name for name in hazards}}).get(fold(spelling))
-    shared = not reading.levels or ladders_of(reading, None)
+    shared = not hazards or ladders_of(reading, None)
     if hazard is None or not (hazard in hazards or shared):
         choices = ", ".join(hazards or dict.fromkeys(known.values()))
         raise BadInput(f'there is no hazard "{spelling[:60]}" in this plan; use one of {choices}')

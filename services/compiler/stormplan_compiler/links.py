@@ -6,9 +6,10 @@ from dataclasses import replace
 from datetime import timedelta
 
 from stormplan.model.task import Link
+from stormplan_compiler.conditions import condition_key
 from stormplan_compiler.levels import hours_from_landfall
 from stormplan_compiler.ordering import Found, Ordering
-from stormplan_compiler.provisions import Provision, condition_key
+from stormplan_compiler.provisions import Provision
 from stormplan_compiler.state import Draft, State
 from stormplan_compiler.words import message
 

@@ -52,6 +52,7 @@ class Ordering:
             if len(sentence) > 1:
                 yield from self._in_sentence(sentence)
         yield from self._sheltered()
+        yield from self._ordered()
         yield from self._informed()
         yield from self._approved()
         if not self.model.levels:
@@ -94,7 +95,7 @@ class Ordering:
                 parts = (p for p in conjunctions.any.split(phrase) if len(tokens(p, language)) > 1)
                 wordings = dict.fromkeys((phrase, *parts))
                 named = (self._named(part, provision, informs=informs) for part in wordings)
-                if others := next(filter(None, named), None):
+                if others := next((found for found in named if found), []):
                     if cue == "before":
                         yield Found([provision], others[0], "stated", "order", words)
                     else:
@@ -213,7 +214,7 @@ class Ordering:
             elif (first.schema == "convene" and second.schema in ("direct", "assess")) or (
                 first.schema in verbs.LEARNS
                 and second.schema in ("report", "inform")
-                and (covered(second.words, first.words) >= 0.5 or len(second.words) < 2)
+                and (covered(second.words, self.said(first)) >= 0.3 or len(second.words) < 2)
             ):
                 yield Found([first], second, "inferred", "information", first.what)
 
@@ -237,6 +238,20 @@ class Ordering:
                 best = self._best(musts, provision, lambda other: other.schema == "open")
                 words = next(shelter.matches(wordings[best[0]]))[0]
                 yield Found(best, provision, "inferred", "shelter", words)
+
+    def _ordered(self) -> Iterator[Found]:
+        """Where the plan has someone order an evacuation, the order comes first."""
+        order = cues(self.language, "order", "evacuation_order")
+        orders = [
+            provision
+            for provision in (*self._of_class["direct"], *self._of_class["inform"])
+            if provision.duty.modality == "must"
+            and order(plain(f"{provision.duty.action} {provision.duty.object}"))
+        ]
+        for provision in self._of_class["evacuate"] if orders else ():
+            if provision.kind == "people":
+                best = self._best(orders, provision, lambda _: 1)
+                yield Found(best, provision, "inferred", "approval", best[0].what)
 
     def _informed(self) -> Iterator[Found]:
         """Information is held before it is reported or passed on."""

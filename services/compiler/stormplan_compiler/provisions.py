@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
@@ -15,7 +14,8 @@ from stormplan.model.reading import Clause
 from stormplan.model.review import Detail, Review, TermType
 from stormplan.model.task import Timing
 from stormplan_compiler import verbs
-from stormplan_compiler.levels import find_level, hours_from_landfall
+from stormplan_compiler.conditions import Conditions
+from stormplan_compiler.levels import find_level
 from stormplan_compiler.sections import Sections, ungraded
 from stormplan_compiler.terms import Terms, name_key, tier
 from stormplan_compiler.timing import timing_of
@@ -25,7 +25,6 @@ MAX_SHARES = 100_000
 REACH = 200
 """How many characters on each side of a verb can govern it."""
 DECLARING = ("declare", "open", "approve", "request")
-LONGEST_CONDITION = 400
 _STOPS = re.compile(r"[;。!?]|\.(?= [A-Z])")
 
 
@@ -91,21 +90,25 @@ class Model:
         self.terms = Terms(review)
         self.sections = Sections(review.reading)
         self.levels = review.reading.levels
-        self._edited = {duty.id for duty in review.edited}
+        self._conditions = Conditions(review)
         self._details = {detail.duty: detail for detail in review.details}
         self._members: dict[str, tuple[tuple[str, str], ...]] = {}
-        self.provisions = [self._read(duty, n) for n, duty in enumerate(review.duties)]
-        if sum(len(provision.bearers) for provision in self.provisions) > MAX_SHARES:
+        duties = review.duties
+        actors = Counter(self.terms.name(duty.actor or "") for duty in duties)
+        if sum(n * (len(self._members_of(name)) or 1) for name, n in actors.items()) > MAX_SHARES:
             raise BadInput(f"the duties of all members come to over {MAX_SHARES:,}; split the plan")
+        self.provisions = [self._read(duty, n) for n, duty in enumerate(duties)]
         self.by_id = {provision.duty.id: provision for provision in self.provisions}
         self.by_clause: dict[int | None, list[Provision]] = defaultdict(list)
         for provision in self.provisions:
             self.by_clause[provision.duty.clause].append(provision)
         chair = cues(self.language, "verbs", "chair")
-        for lead in (p for p in self.provisions if p.actor and p.levels and chair(p.duty.action)):
-            for provision in self.by_clause[lead.duty.clause]:
-                if provision.actor == lead.actor:
-                    provision.chair = tier(lead.actor or "", self.language)
+        chairs = {
+            (p.duty.clause, p.actor) for p in self.provisions if p.levels and chair(p.duty.action)
+        }
+        for provision in self.provisions:
+            if provision.actor and (provision.duty.clause, provision.actor) in chairs:
+                provision.chair = tier(provision.actor, self.language)
 
     def clause(self, number: int | None) -> Clause | None:
         clauses = self.reading.clauses
@@ -121,7 +124,9 @@ class Model:
             schema = self._own_schema(action)
         detail = self._details.get(duty.id)
         near = f"{re.split('[,、]', lead)[-1][-20:]}{duty.action} {duty.object[:16]}"
-        levels = duty.levels if duty.level in duty.levels else (duty.level,) if duty.level else ()
+        written = duty.levels if duty.level in duty.levels else (duty.level,) if duty.level else ()
+        # A level that the plan does not have would keep the duty out of force for good.
+        levels = tuple(filter(None, map(self._level, written)))
         provision = Provision(
             duty=duty,
             number=number,
@@ -147,13 +152,16 @@ class Model:
         provision.words = tokens(
             ungraded(named, language) if provision.triggered else named, language
         )
-        provision.conditions += tuple(self._conditions(provision))
+        provision.conditions += tuple(self._conditions.of(duty, provision.phase, provision.title))
         members = self._members_of(provision.actor) if provision.actor else ()
         provision.group = provision.actor if members else None
         provision.bearers = tuple((duty.id + suffix, member) for suffix, member in members) or (
             (duty.id, provision.actor),
         )
         return provision
+
+    def _level(self, name: str) -> str | None:
+        return name if name in self.levels else find_level(name, self.levels)
 
     def _own_schema(self, action: str) -> str:
         """Name a schema after a how-to text's verb, which the classes of response work lack."""
@@ -177,7 +185,7 @@ class Model:
         """Move a duty to the level or stage that its own words or its headings give it."""
         duty = provision.duty
         said = [plain(text) for text in (*duty.timing, duty.condition or "", provision.lead)]
-        if level := next(filter(None, map(self._level_in, (*said, provision.tail))), None):
+        if level := self._conditions.level_of(duty, provision.lead, provision.tail):
             provision.phase, provision.levels = "level", (level,)
         elif any(map(cues(self.language, "force", "ended"), said)):
             provision.phase, provision.levels = "recovery", ()
@@ -188,11 +196,8 @@ class Model:
         elif provision.phase != "recovery" and (grade := self.sections.grade(clause)):
             provision.hazard = grade.hazard or provision.hazard
             if grade.level:
-                provision.phase, provision.levels, provision.triggered = (
-                    "level",
-                    (grade.level,),
-                    True,
-                )
+                provision.phase, provision.levels = "level", (grade.level,)
+                provision.triggered = True
             else:
                 provision.conditions = (grade.words,)
 
@@ -202,66 +207,6 @@ class Model:
             return ()
         mentions = cues(language, "force", "level_mention").any.findall(what)
         return tuple(filter(None, (find_level(mention, self.levels) for mention in mentions)))
-
-    def _level_in(self, text: str) -> str | None:
-        """Return the level from which `text` says that something applies."""
-        for match in cues(self.language, "force", "from_level").matches(text):
-            words = match["level"].split()
-            for length in range(len(words), 0, -1):
-                if level := find_level(" ".join(words[:length]), self.levels):
-                    return level
-        return None
-
-    def _conditions(self, provision: Provision) -> Iterator[str]:
-        duty, language = provision.duty, self.language
-        if condition := (duty.condition or "").strip(" ,，;；:：()（）"):
-            text, row = plain(condition), hours_from_landfall(duty.level)
-            landed = row is not None and row.total_seconds() >= 0
-            settled = self.levels and (
-                cues(language, "force", "responding")(text)
-                or cues(language, "force", "ended")(text)
-                or self._level_in(text)
-                or (landed and cues(language, "order", "time", "after_landfall")(text))
-            )
-            # A duty that waits on words which are no condition would never be planned.
-            settled = settled or not (
-                duty.id in self._edited or cues(language, "force", "conditional")(text)
-            )
-            settled = settled or cues(language, "force", "in_turn")(text)
-            if cues(language, "force", "vague")(text):
-                yield f"{condition}: {provision.title}"
-            elif cues(language, "force", "listed")(text):
-                yield f"{condition}: {self._list_under(duty)}"[:LONGEST_CONDITION]
-            elif not settled:
-                yield condition
-            return
-        for words in map(plain, duty.timing):
-            event = cues(language, "force", "event").any.search(words)
-            if event and provision.phase != "recovery":
-                yield words[: event.end()] if language == "zh" else words
-            elif cues(language, "force", "passed")(words) and provision.phase in (
-                "level",
-                "response",
-            ):
-                yield words
-
-    def _list_under(self, duty: Duty) -> str:
-        """Return the cases that "in any of the following" stands for, or else its section."""
-        items = self._lists.get(duty.clause, ())
-        cases = [self.reading.clauses[n].text for n in items if not self._has_duties[n]]
-        return " ".join(cases) or duty.section
-
-    @cached_property
-    def _has_duties(self) -> Counter[int | None]:
-        return Counter(duty.clause for duty in self.reading.duties)
-
-    @cached_property
-    def _lists(self) -> dict[int | None, list[int]]:
-        lists: dict[int | None, list[int]] = defaultdict(list)
-        for number, clause in enumerate(self.reading.clauses):
-            if clause.lead_in is not None:
-                lists[clause.lead_in].append(number)
-        return lists
 
     @cached_property
     def citations(self) -> list[Citation]:
@@ -334,9 +279,3 @@ def _surroundings(duty: Duty, clause: Clause | None) -> tuple[str, str]:
     end = start + len(duty.action)
     before, after = plain(text[max(0, start - REACH) : start]), plain(text[end : end + REACH])
     return _STOPS.split(before)[-1].strip(), _STOPS.split(after)[0]
-
-
-def condition_key(condition: str, language: Language) -> str:
-    """Return what the wordings of a condition share: "If the levee fails", "the levee fails"."""
-    bare = cues(language, "force", "condition_words").any.sub("", plain(condition).strip(" ,.。"))
-    return fold(bare) or fold(condition)

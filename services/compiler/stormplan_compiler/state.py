@@ -9,10 +9,11 @@ from functools import cached_property
 from stormplan.model.review import Detail
 from stormplan.model.situation import Fact, Situation, Tick
 from stormplan.model.task import Need, Step, Timing
+from stormplan_compiler.conditions import condition_key
 from stormplan_compiler.force import InForce, in_force
 from stormplan_compiler.levels import Standings, history
 from stormplan_compiler.overriding import Share
-from stormplan_compiler.provisions import Model, condition_key
+from stormplan_compiler.provisions import Model
 from stormplan_compiler.terms import name_key
 from stormplan_compiler.words import cues, fold, message, plain
 
@@ -196,10 +197,11 @@ class State:
         for name in (spelt for name, spelt in self.out.items() if name not in self._felt):
             yield message(language, "unknown_name", name)
         if self._facts or self._ticks:
-            used |= {step for p in model.provisions for step, _ in p.bearers} | model.by_id.keys()
+            used |= {step for provision in model.provisions for step, _ in provision.bearers}
             for step in sorted(self._ticks.keys() - used):
                 yield message(language, "unknown_tick", step)
         if self._facts:
+            used |= model.by_id.keys()
             used |= {text for p in model.provisions for text in (*p.conditions, p.stage)}
             used |= {fact for detail in model.review.details for fact in detail.preconditions}
             known = {condition_key(text, language) for text in used}

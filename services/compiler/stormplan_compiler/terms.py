@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Literal, cast
 from stormplan.model.language import Language, lexicon
 from stormplan.model.review import Glossary, Merge, Review, Term, TermType
 from stormplan_compiler import verbs
-from stormplan_compiler.words import REMEMBERED, cues, fold, opposed, plain, stems, tokens
+from stormplan_compiler.words import (
+    REMEMBERED,
+    cues,
+    fold,
+    hazards_in,
+    opposed,
+    plain,
+    stems,
+    tokens,
+)
 
 if TYPE_CHECKING:
     import numpy as np
@@ -211,8 +220,12 @@ class Terms:
             return False
         if len({tuple(re.findall(r"\d+|\b[IV]+\b", plain(text), re.A)) for text in texts}) > 1:
             return False
+        if hazards_in(one.text, language) != hazards_in(other.text, language):
+            return False
         if one.type != "agency":
             return True
+        if len({name_key(text, language)[-2:] for text in texts}) > 1:
+            return False
         # Departments are alike in meaning, so one name must be the other with words left out.
         short, long = sorted((tokens(text, language) for text in texts), key=len)
         return short <= long and tier(one.text, language) == tier(other.text, language)

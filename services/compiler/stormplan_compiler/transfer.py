@@ -11,7 +11,7 @@ from stormplan.model.language import Language
 from stormplan.model.pddl.syntax import did_you_mean
 from stormplan.model.review import Counterpart, Merge, Review, Term, Transferred
 from stormplan_compiler.terms import MAX_EMBEDDED, Embed, Terms, name_key, tier, unit_vectors
-from stormplan_compiler.words import Cues, Tokens, likeness, opposed, tokens
+from stormplan_compiler.words import Cues, Tokens, likeness, opposed, plain, tokens
 
 LOCAL = ("agency", "place")
 SUGGESTIONS = 3
@@ -27,11 +27,13 @@ def transfer(
     own = _local_terms(review, terms)
     decided: dict[str, str] = {}
     for pair in (pair for pair in mapping if pair.counterpart):
-        name = terms.name(pair.name)
+        name, spelt = terms.name(pair.name), plain(pair.name)
+        if not spelt:
+            raise BadInput(f'the mapping has no name beside "{plain(pair.counterpart)}"')
         if name not in own and not any(pair.name in duty.object for duty in review.duties):
-            raise BadInput(f'"{pair.name}" is not in the plan{did_you_mean(pair.name, own)}')
+            raise BadInput(f'the mapped "{spelt}" is not in the plan{did_you_mean(spelt, own)}')
         if decided.setdefault(name, pair.counterpart) != pair.counterpart:
-            raise BadInput(f'"{pair.name}" is mapped twice: {decided[name]}, {pair.counterpart}')
+            raise BadInput(f'"{spelt}" is mapped twice: {decided[name]}, {pair.counterpart}')
         own.setdefault(name, Term(text=name, type="place"))
     left = [term for term in own.values() if term.text not in decided]
     suggested = _suggest(

@@ -135,6 +135,11 @@ def opposed(one: str, other: str, language: Language) -> bool:
     return any((pair, 1 - side) in theirs - ours for pair, side in ours - theirs)
 
 
+def hazards_in(text: str, language: Language) -> set[str]:
+    hazards = lexicon(language, "force")["hazards"]
+    return {name for name in hazards if cues(language, "force", "hazards", name)(plain(text))}
+
+
 class Index(Generic[T]):
     """Finds the items that share words with a phrase, in time that does not grow with them."""
 
