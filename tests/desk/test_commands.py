@@ -116,3 +116,12 @@ def test_a_time_of_day_is_the_last_one_or_for_a_landfall_the_next():
 def test_an_unclear_time_is_refused(text):
     with pytest.raises(BadInput, match="is not a time"):
         moment(text, "UTC")
+
+
+def test_corrections_are_carried_to_a_new_edition(desk, uploaded):
+    desk("correct", "close", "actor=Coast Guard")
+    desk("correct", "sign", "--delete")
+    edition = desk("upload", "harbour.yaml", "--json")["id"]
+    assert "version 2" in desk("carry", uploaded, edition)
+    assert [version["version"] for version in desk("versions", edition, "--json")] == [1, 2]
+    assert {document["duties"] for document in desk("documents", "--json")} == {9}

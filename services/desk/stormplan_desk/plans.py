@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -112,18 +113,26 @@ def checklist(db: sa.Connection, incident: str) -> Checklist:
     """Return an incident's checklist, which is empty until its first task has come."""
     row = db.execute(checklists.select().filter_by(incident=incident)).first()
     task, revision = (row.task, row.revision) if row else (b"", 0)
-    return _checklist(task, revision, previous(db, incident))
+    stored, slot = _Stored(task, revision, previous(db, incident)), _slot(incident)
+    was, known = slot[0]
+    if known is None or stored != was:
+        unpacked = known.task if known and was.task == task else packing.unpack(Task, task)
+        plan = packing.unpack(Plan, stored.plan) if stored.plan else None
+        known = Checklist(unpacked, revision, plan)
+        slot[0] = stored, known
+    return known
 
 
-# Keyed by the stored bytes, so it is never out of date, whichever process wrote them.
+class _Stored(NamedTuple):
+    task: bytes = b""
+    revision: int = 0
+    plan: bytes | None = None
+
+
 @lru_cache(maxsize=8)
-def _checklist(task: bytes, revision: int, plan: bytes | None) -> Checklist:
-    return Checklist(_task(task), revision, packing.unpack(Plan, plan) if plan else None)
-
-
-@lru_cache(maxsize=8)
-def _task(data: bytes) -> Task:
-    return packing.unpack(Task, data)
+def _slot(incident: str) -> list[tuple[_Stored, Checklist | None]]:
+    """Hold the checklist last unpacked, with its bytes: another process may write new ones."""
+    return [(_Stored(), None)]
 
 
 def _why_none(job: Job | None) -> str:

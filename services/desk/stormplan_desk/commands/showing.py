@@ -79,7 +79,6 @@ def entry(one: AuditEntry, zone: str) -> str:
 def preview(shown: Preview) -> Iterator[str]:
     counts = Counter(change.kind for change in shown.changes)
     summary = ", ".join(f"{count} {kind}" for kind, count in counts.items())
-    yield f"{standings(shown.standings)}: {summary or 'no duty enters or leaves the plan'}"
     for change in shown.changes:
         duty = change.step.duty
         words = _work(duty.modality, duty.action, duty.object)
@@ -88,6 +87,7 @@ def preview(shown: Preview) -> Iterator[str]:
             every += f" (was {was})"
         yield f"  {change.kind:<9} {change.step.actor or 'no one named'}: {words}{every}"
     yield from (f"Warning: {warning}" for warning in shown.warnings)
+    yield f"{standings(shown.standings)}: {summary or 'no duty enters or leaves the plan'}"
 
 
 def board(shown: Board, quotes: bool) -> Iterator[str]:
