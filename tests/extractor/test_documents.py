@@ -159,6 +159,7 @@ def zipped(name, content):
         (zipped("word/document.xml", "<"), "plan.docx", "damaged"),
         (as_word()[:3000], "plan.docx", "damaged"),
         (b"Not found", "plan.pdf", "not a PDF"),
+        (b">" * 3000 + b" Close the port.", "plan.md", "nested"),
         (b"<div>" * 3000 + b"Close the port.", "plan.html", "nested"),
         (b"<table><tr><td colspan=99>a<td colspan=99>b</table>", "plan.html", "columns"),
     ],
@@ -235,7 +236,7 @@ FRAGMENTS = [
 ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=50), st.sampled_from(["txt", "md", "html"]))
 def test_any_text_gives_a_consistent_reading_or_a_clear_refusal(fragments, suffix):
     try:

@@ -1,7 +1,9 @@
 """PDFs, drawn here in the layouts that plans come in."""
 
 import io
+import random
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pypdfium2
@@ -199,3 +201,15 @@ def test_several_threads_can_read_at_once():
     data = pdf([responsibilities(GRID, 6)])
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(bodies, [data] * 8)) == [bodies(data)] * 8
+
+
+def test_a_damaged_pdf_is_read_or_refused():
+    source = pdf([Paragraph("Phase 1", HEADING), responsibilities(GRID, 3)], pageCompression=0)
+    dice, read = random.Random(7), 0
+    for _ in range(60):
+        data = bytearray(source)
+        for _ in range(20):
+            data[dice.randrange(len(data))] = dice.choice(b"0123456789-. ()\xff")
+        with suppress(BadInput):
+            read += bool(outline(bytes(data), "plan.pdf").clauses)
+    assert read > 10

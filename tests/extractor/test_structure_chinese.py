@@ -241,3 +241,27 @@ def test_each_level_of_a_published_plan_has_triggers_and_duties(shared, name):
     assert {trigger.level for trigger in reading.triggers} == set(reading.levels)
     for level in reading.levels:
         assert sum(c.kind == "body" and c.levels == (level,) for c in reading.clauses) >= 4
+
+
+def test_a_district_plan_gives_each_paragraph_its_own_body_and_level():
+    reading = read("""\
+        防台风预案
+        5.1 Ⅳ级应急响应
+        （1）区防办
+        加强值班；
+        通知各街道。
+        （2）成员单位
+        区公安分局、区交警大队：维护秩序。
+        （3）监测预报单位每 6 小时报送一次信息，视情加密。
+        区自然资源局加强督促、指导做好地质灾害隐患点的巡
+        查，派出技术队伍。
+        5.2 Ⅰ级应急响应
+        符合下列条件之一的，启动I级响应：（1）强台风登陆；（2）超强台风影响。
+        响应措施：（1）全区停工；（2）停运公交。
+        """)
+    assert find(reading, "各街道").actors == ("区防办",)
+    assert find(reading, "秩序").actors == ("区公安分局", "区交警大队")
+    assert find(reading, "报送").text.startswith("监测预报单位每 6 小时")
+    assert find(reading, "巡查").kind == "body"
+    assert [trigger.quote for trigger in reading.triggers] == ["强台风登陆；", "超强台风影响。"]
+    assert (find(reading, "停运").kind, find(reading, "停运").levels) == ("body", ("I",))

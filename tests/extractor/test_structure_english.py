@@ -168,7 +168,7 @@ def test_titles_with_no_style_or_number_are_found_by_their_words():
         ),
         (["Alert Level Alpha", "Alert Level Bravo"], ["Alpha", "Bravo"]),
         (["Hurricane Warning", "Hurricane Watch"], ["Hurricane Watch", "Hurricane Warning"]),
-        (["Alert Stage", "Warning Stage", "Disaster Stage"], ["Alert", "Warning", "Disaster"]),
+        (["Alert Stage", "Warning Stage", "Disaster Stage"], None),
         (["H-96", "H-48 to H-24", "H-Hour", "H+12"], None),
         (["D-3", "D-1", "D+1"], None),
         (
@@ -332,3 +332,59 @@ def test_gujarat_has_its_timetable_and_the_actors_of_each_row(shared):
     assert "would be designed for integrating" in find(reading, "robust network").text
     assert find(reading, "Maintain EOC security").actors == ("EOC",)
     assert [unread.page for unread in reading.unread] == [1, 113]
+
+
+def test_stages_under_each_ministry_end_where_rehabilitation_begins():
+    reading = read("""\
+        Standing orders
+        4.1 Ministry of Health and Family Welfare
+        The Ministry will perform the following duties in addition to its usual work.
+        Normal Times
+        (a) Train volunteers.
+        Alert and Warning Stage
+        (a) Keep ambulances ready.
+        Disaster Stage
+        (a) Despatch medical teams.
+        Rehabilitation Stage
+        (a) Continue inoculation.
+        """)
+    assert reading.levels == ["Alert and Warning Stage", "Disaster Stage"]
+    items = [clause for clause in reading.clauses if clause.item]
+    assert [clause.phase for clause in items] == ["preparedness", "level", "level", "recovery"]
+    assert {clause.actors for clause in items} == {("Ministry of Health and Family Welfare",)}
+
+
+def test_headings_without_numbers_govern_numbered_paragraphs():
+    reading = read("""\
+        Contingency plan
+        Chapter 3 Action by Departments
+        3.1 The Observatory will issue warnings.
+        Transport Department
+        3.2 It will monitor traffic.
+        3.3 It will inform the public.
+        """)
+    assert find(reading, "warnings").actors == ()
+    public = find(reading, "public")
+    assert (public.section, public.actors) == ("3.3", ("Transport Department",))
+
+
+def test_a_paragraph_that_opens_with_a_level_stands_under_it():
+    reading = read("""\
+        Port rule
+        (1) Port Condition YANKEE. The port is closed to inbound ships.
+        (2) When Port Condition ZULU is declared, cargo work stops. No vessel may enter.
+        (3) Owners should prepare early, before Port Condition ZULU.
+        """)
+    assert find(reading, "No vessel").levels == ("ZULU",)
+    assert find(reading, "Owners").levels == ()
+
+
+def test_a_checklist_that_each_level_repeats_is_not_a_contents_page():
+    items = "1. Police\n- Radios\n- Cones\n2. Navy\n- Boats\n"
+    reading = read(f"Plan\nLevel 2\n{items}Level 1\n{items}")
+    assert [c.levels for c in reading.clauses if c.text == "Boats"] == [("Level 2",), ("Level 1",)]
+
+
+def test_a_lead_in_styled_as_a_heading_still_leads_in():
+    reading = read("# Plan\n## The Governor will:\n1. Declare an emergency.", "plan.md")
+    assert reading.clauses[find(reading, "Declare").lead_in].kind == "body"

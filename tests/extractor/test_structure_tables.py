@@ -155,3 +155,8 @@ def test_a_directory_holds_no_duties():
     reading = read(["Office", "Name", "Phone"], ["Police", "A. Reyes", "555 0100"])
     assert duties(reading) == []
     assert reading.clauses[-1].text == "Police | A. Reyes | 555 0100"
+
+
+def test_tasks_beside_a_short_function_are_duties():
+    reading = read(["Function", "Agency", "Task"], ["Shelter", "Red Cross", "Open the halls."])
+    assert ((), ("Red Cross",), "Open the halls.") in duties(reading)

@@ -55,7 +55,7 @@ def _repeated_headings(lines: Sequence[str]) -> set[int]:
     start = None
     for index, line in enumerate(lines[:1000]):
         if start is not None and index - start >= 4 and _squeezed(line) == _squeezed(lines[start]):
-            return set(range(start, index))
+            return set(range(start, index)) if _recur(lines[start:index], lines[index:]) else set()
         if len(line) > 150 or _SENTENCE.search(line):
             if start is not None and index - start >= 4:
                 break
@@ -63,6 +63,20 @@ def _repeated_headings(lines: Sequence[str]) -> set[int]:
         elif start is None and (marker := marker_of(line)) and not marker.bullet:
             start = index
     return set()
+
+
+def _recur(entries: Sequence[str], rest: Sequence[str]) -> bool:
+    """Whether `entries` are headings of `rest`, and not a checklist that each level repeats."""
+    later = {_squeezed(line)[:6] for line in rest}
+    headings = 0
+    for line in entries:
+        marker = marker_of(line)
+        if marker and (
+            marker.bullet or pattern("en", "outline", "imperative").match(line[marker.end :])
+        ):
+            return False
+        headings += bool(marker) and _squeezed(line)[:6] in later
+    return headings >= 0.8 * len(entries)
 
 
 def _squeezed(line: str) -> str:

@@ -23,6 +23,8 @@ from stormplan_extractor.documents.blocks import (
 from stormplan_extractor.documents.markers import marker_of, roman
 from stormplan_extractor.documents.plain import mend, wrap_width
 
+MAX_MARKDOWN_DEPTH = 30
+
 _SKIPPED = {"head", "script", "style", "nav", "footer", "noscript", "template", "select", "button",
             "svg", "del", "s", "strike", "iframe"}  # fmt: skip
 _EMPHASIS = {"b", "strong", "em", "i", "u"}
@@ -37,10 +39,13 @@ def read_markdown(text: str, name: str) -> Document:
 
     text = re.sub(r"\A---\r?\n(?:\w[\w -]*:.*\n)+---\r?\n", "", text)
     # Indented paragraphs are prose in a plan, never code.
-    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_DEPTH})
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_MARKDOWN_DEPTH + 2})
     parser.enable(["table", "strikethrough"]).disable("code")
     tokens = parser.parse(text)
     for token in tokens:
+        # Past its own limit the parser drops text without a word.
+        if token.level > MAX_MARKDOWN_DEPTH:
+            raise BadInput(f"{name}: lists or quotes are nested too deep; flatten them")
         if token.type == "list_item_open" and token.info:
             token.attrSet("value", token.info)
     page = parser.renderer.render(tokens, parser.options, {})

@@ -5,9 +5,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from stormplan.model.language import HAN
+from stormplan.model.language import HAN, pattern
 from stormplan_extractor.documents.blocks import (
     EMPHASISED,
     Block,
@@ -87,10 +87,15 @@ def wrap_width(lines: Sequence[str]) -> int | None:
     if not filled or max(map(len, filled)) > 400:
         return None
     widths = sorted(map(_width, filled))
-    width = widths[int(0.95 * (len(widths) - 1) + 0.5)]
-    full = [line for line in filled if _width(line) >= 0.85 * width]
-    cut = sum(not ENDED.search(line) for line in full)
-    return width if 30 <= width <= 140 and cut >= max(2, 0.5 * len(full)) else None
+    width = widths[-1 - len(widths) // 50]
+    # Chinese is cut at the very column, and English before a word in lower case.
+    cut = sum(
+        _width(line) >= width - 2 if _HAN.search(line) else after.lstrip()[0].islower()
+        for line, after in pairwise(filled)
+        if _width(line) >= 0.8 * width and not ENDED.search(line)
+    )
+    full = sum(other >= 0.8 * width for other in widths)
+    return width if 30 <= width <= 140 and cut >= max(2, 0.25 * full) else None
 
 
 def mend(lines: Sequence[str], width: int | None = None) -> Iterator[Paragraph]:
@@ -172,4 +177,7 @@ def _chinese_goes_on(held: list[str], line: str, full: bool) -> bool:
         marker = marker_of(tail)
         if marker and (marker.path or marker.division):
             return full and len(tail) > 30
-    return full or bool(re.search("[，。；,;]", tail)) or len(tail) >= 22 + 8 * (not marker)
+    if full or re.search("[，。；,;]", tail):
+        return True
+    titled = pattern("zh", "layout", "ends_title").search(tail)
+    return len(tail) >= 18 and not titled and bool(re.search("[，。；,;]", line))

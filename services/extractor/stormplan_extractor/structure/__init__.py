@@ -20,7 +20,7 @@ from stormplan_extractor.structure.ladders import (
     levels_of,
     mark_levels,
 )
-from stormplan_extractor.structure.levels import levels_named
+from stormplan_extractor.structure.levels import TIMETABLE, levels_named
 from stormplan_extractor.structure.outliner import Outliner
 from stormplan_extractor.structure.pieces import pieces
 from stormplan_extractor.structure.tables import add_table
@@ -43,7 +43,7 @@ def outline(data: bytes, name: str) -> Reading:
     mark_definitions(root, words)
     scale = choose_scale(root, conditions, words)
     levels, hazards = levels_of(root, scale), hazards_of(root, title, words)
-    triggers = tuple(dict.fromkeys(_triggers(root, conditions, scale, levels, hazards)))
+    triggers = tuple(dict.fromkeys(_triggers(root, conditions, scale, levels, hazards, words)))
     abbreviations = abbreviations_of(root, words)
     return Reading(
         title=title or PurePath(name).stem,
@@ -105,6 +105,7 @@ def _triggers(
     scale: Scale,
     levels: dict[Node, tuple[str, ...]],
     hazards: dict[Node, str | None],
+    words: Words,
 ) -> Iterator[Trigger]:
     started = set()
     for condition in conditions:
@@ -116,7 +117,8 @@ def _triggers(
             )
     # A timetable's row, or "Condition 2 (48 hours out)", is its own start condition.
     for node in root.descendants():
-        if any(mention.scale == "timetable" for mention in node.mentions):
+        timed = node.kind == "heading" and words.ladders("bare_time").search(node.text)
+        if timed or any(mention.scale == TIMETABLE for mention in node.mentions):
             for level in scale.among(node.mentions):
                 if (hazards[node], level) not in started:
                     started.add((hazards[node], level))

@@ -124,8 +124,14 @@ def in_charge(title: str, words: Words) -> tuple[str, ...]:
         return ()
     named = [m["name"] for p in alternatives(words, "in_charge") if (m := p.match(title))]
     # After "Role of", any proper name is a body's.
-    if named and named[0].istitle() and title.endswith((f" of {named[0]}", f" by {named[0]}")):
-        return tuple(split_names(named[0], words))
+    if (
+        named
+        and words.looks_like_title(named[0])
+        and title.endswith((f" of {named[0]}", f" by {named[0]}"))
+    ):
+        return tuple(
+            n for n in split_names(named[0], words) if not words.bodies("not_in_name").search(n)
+        )
     for text in (*named, title):
         names = split_names(text, words)
         if names and all(is_body(name, words) for name in names):

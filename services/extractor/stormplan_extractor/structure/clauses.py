@@ -1,5 +1,6 @@
 """The tree, flattened into clauses that each carry what their place says about them."""
 
+import re
 from dataclasses import dataclass, replace
 
 from stormplan.model.duty import Phase
@@ -34,6 +35,8 @@ def clauses_of(
         if node.kind == "data" and node.previous and node.previous.kind == "data":
             clauses[-1] = replace(clauses[-1], text=f"{clauses[-1].text} | {text}")
             continue
+        if not node.marker and node.parent and not words.introduces(node.parent.text or ":"):
+            place = replace(place, lead_in=None)
         if node.actors:
             # A row's own actors replace the subject of the sentence that introduces its table.
             place = replace(place, actors=node.actors, lead_in=place.lead_in if text else None)
@@ -43,7 +46,7 @@ def clauses_of(
             text = text.rstrip(" .。:：")
             place, places[node] = _under_heading(node, text, place, words)
         else:
-            places[node] = replace(place, lead_in=len(clauses)) if text and node.children else place
+            places[node] = _under_lead_in(node, len(clauses), place, words)
         if text:
             clauses.append(
                 Clause(
@@ -70,9 +73,11 @@ def _assign_actors(root: Node, words: Words) -> None:
     for node in root.descendants():
         if node.kind in ("body", "heading") and (":" in node.text or "：" in node.text):
             names, alone = assigned(node.text, words)
-            if not names:
-                continue
-            node.actors = names
+            label = re.split(": |：|:(?=[^ -~])", node.text[:80])[0]
+            if node.kind == "body" and words.bodies("supported").match(node.text):
+                node.kind = "body" if node.children else "data"
+            labelled = in_charge(label, words) if label != node.text[:80] else ()
+            node.actors = names or labelled or node.actors
             if alone and node.kind == "body":
                 node.kind = "body" if node.children else "data"
                 _hand_over(node)
@@ -97,6 +102,13 @@ def _under_heading(node: Node, title: str, place: _Place, words: Words) -> tuple
     own = replace(place, phase=phase or place.phase, lead_in=None)
     actors = node.actors or in_charge(title, words) or place.actors
     return own, replace(own, headings=place.headings + (title,) * bool(title), actors=actors)
+
+
+def _under_lead_in(node: Node, index: int, place: _Place, words: Words) -> _Place:
+    if not (node.text and node.children):
+        return place
+    phase = _phase(node.text, words) if words.length(node.text) <= 6 else None
+    return replace(place, lead_in=index, phase=phase or place.phase)
 
 
 def _phase(title: str, words: Words) -> Phase | None:

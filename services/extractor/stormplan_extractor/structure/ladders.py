@@ -24,14 +24,27 @@ class Scale:
 
 
 def mark_levels(root: Node, words: Words) -> None:
-    """Note the levels that each heading, and each lead-in of a list, names."""
+    """Note the levels that each heading, or paragraph with the force of one, names."""
     for node in root.descendants():
         if node.kind == "heading":
             node.mentions = levels_named(node.text, words)
-        elif node.kind == "body" and node.text and node.children:
-            last = node.text[sentences(node.text)[-1][0] :]
-            if words.outline("at_level").search(last):
-                node.mentions = levels_named(last, words, alone=False)
+        elif node.kind == "body" and node.text:
+            node.mentions = _of_paragraph(node, words)
+
+
+def _of_paragraph(node: Node, words: Words) -> list[Mention]:
+    """Return the level in "At Level 2, the Mayor shall", unless the text goes on to another."""
+    if node.children:
+        last = node.text[sentences(node.text)[-1][0] :]
+        if words.outline("at_level").search(last):
+            return levels_named(last, words, alone=False)
+    opening = words.outline("opens_at_level").match(node.text)
+    named = levels_named(opening[0], words, alone=False) if opening else []
+    if not opening or not named or named[0].scale == TIMETABLE:
+        return []
+    rest = node.text[opening.end() :]
+    others = [m for a, b in sentences(rest) for m in levels_named(rest[a:b], words, alone=False)]
+    return named if all(m in named or m.scale != named[0].scale for m in others) else []
 
 
 def choose_scale(root: Node, conditions: list[Condition], words: Words) -> Scale:
@@ -41,10 +54,11 @@ def choose_scale(root: Node, conditions: list[Condition], words: Words) -> Scale
     about: dict[Mention, list[str]] = defaultdict(list)
     for node in root.descendants():
         for mention in node.mentions:
-            spellings[mention][mention.name] += 1
+            spellings[mention][mention.name] += 10 if mention.name[0].isupper() else 1
             about[mention].append(node.text)
         if node.text and node.kind in ("body", "trigger"):
-            weight.update({mention.scale for above in node.lineage() for mention in above.mentions})
+            over = (mention.scale for above in node.lineage() for mention in above.mentions)
+            weight.update(dict.fromkeys(over, 1))
     for condition in conditions:
         own = next((above.mentions for above in condition.node.lineage() if above.mentions), [])
         for mention in condition.mentions or own:

@@ -1,5 +1,6 @@
 """Puts each paragraph in its place in the tree, by its style, its number and its words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -15,6 +16,7 @@ MAX_DEPTH = 24
 """Deeper items become siblings."""
 STEP = 1.2
 """The least difference of indent, in characters, that nests a bullet."""
+_OFF_THE_LADDER = ("preparedness", "recovery")
 
 
 class Outliner:
@@ -43,7 +45,8 @@ class Outliner:
         node.rank = styled_rank(node, paragraph.rank, self.words)
         if node.rank is None and text:
             node.rank = implied_rank(node, last, following, self.words)
-        if node.rank is not None:
+        # "The Governor will:" introduces a list, whatever its style.
+        if node.rank is not None and not (self.words.orders(text) and self.words.introduces(text)):
             node.kind, node.mentions = "heading", levels_named(text, self.words)
         parent = self._parent(node, following)
         self.last = [self.root, *list(self._open(parent))[::-1]][:MAX_DEPTH][-1].adopt(node)
@@ -150,7 +153,7 @@ class Outliner:
             return last
         if last.bullet and not item.bullet and item.indent <= last.indent:
             return self.host()
-        if last.marker or (last.text[-1:] not in (".", "。") and item.kind != "heading"):
+        if last.marker or not (re.search("[.。]$|[:：].", last.text) or item.kind == "heading"):
             return last
         return self.host()
 
@@ -189,6 +192,8 @@ class Outliner:
         if other.marker and other.rank in (None, RUN_IN):
             if rank < EMPHASISED or not self._is_section(other):
                 return False
+            if other.rank is None and rank != RUN_IN and not words.could_be_title(other.text):
+                return False
             chapter = other.section_number or not other.children or other.children[-1].rank == rank
             return chapter or bool(node.mentions) or is_part(node.text, words)
         if other.rank is None:
@@ -202,6 +207,8 @@ class Outliner:
             return True
         if other.mentions and not node.mentions and is_part(node.text, words):
             return True
+        if other.mentions and any(words.outline(p).search(node.text) for p in _OFF_THE_LADDER):
+            return False
         if node.mentions and not other.mentions and not other.children:
             return True
         if other.rank == CAPITALS and in_charge(other.text, words) and in_charge(node.text, words):
@@ -209,7 +216,12 @@ class Outliner:
         return other.rank < rank
 
     def _above_number(self, node: Node) -> Node:
-        opened = list(self._open(self.last))
+        last = self.last
+        # Where every paragraph is numbered, the headings between them are not.
+        paragraph = node.rank is None and not self.words.could_be_title(node.text)
+        if paragraph and last.kind == "heading" and not last.marker and last.rank != RUN_IN:
+            return last
+        opened = list(self._open(last))
         for other in reversed(opened):
             if len(other.path) > 1 and not node.path[: len(other.path)] == other.path != node.path:
                 return self._beside(other)

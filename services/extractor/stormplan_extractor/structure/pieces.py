@@ -14,9 +14,9 @@ from stormplan_extractor.structure.words import Words
 
 _CHINESE_BREAK = re.compile(
     rf"(?<=[。：；]) (?=[{HAN}])"
-    r"|(?<=[。；;：:]) ?(?=[(（][\d一二三四五六七八九十]{{1,2}}[)）]|[①-⑳])"
-    rf"|(?<=[。；;：]) ?(?=\d{{1,2}}[.、] ?[{HAN}])"
-    rf"|(?<=[。]) ?(?=\d\.\d)|(?<=[{HAN}]) ?(?=\d{{1,2}}(?:\.\d{{1,2}})+ ?[{HAN}])"
+    r"|(?<=[。；;：:]) ?(?=[(（][\d一二三四五六七八九十]{1,2}[)）]|[①-⑳])"
+    rf"|(?<=[。；;：]) ?(?=\d\d?[.、] ?[{HAN}])"
+    rf"|(?<=。) ?(?=\d\.\d)|(?<=[{HAN}]) ?(?=\d\d?(?:\.\d\d?){{1,7}} ?[{HAN}])"
 )
 _CHINESE_GAP = re.compile(rf"(?<=[{HAN}）)]) (?=[{HAN}《“（(①]|\d{{1,2}}[. ])")
 _LABEL = re.compile(
@@ -39,14 +39,15 @@ def pieces(paragraph: Paragraph, words: Words) -> Iterator[Paragraph]:
 def _chinese_parts(text: str, words: Words) -> list[str]:
     parts, start = [], 0
     for match in _CHINESE_BREAK.finditer(text):
-        before, rest = text[start : match.start()], text[match.end() : match.end() + 48]
+        end, rest = match.start(), text[match.end() : match.end() + 48]
         numbered = rest[:1].isdigit()
         if numbered and (not marker_of(rest) or re.match(r"[\d.]+ ?[条款节]", rest)):
             continue
         # In running text, "见4.2 应急响应" is a reference.
-        if numbered and before[-1:] not in "。；;：" and not _is_numbered_title(before, words):
+        titles = end - start < 80 and _is_numbered_title(text[start:end], words)
+        if numbered and text[end - 1] not in "。；;：" and not titles:
             continue
-        parts.append(before)
+        parts.append(text[start:end])
         start = match.end()
     return [p for part in [*parts, text[start:]] for p in _after_titles(part.strip(), words) if p]
 
@@ -64,7 +65,7 @@ def _after_titles(text: str, words: Words) -> Iterator[str]:
         longest = 24 if marker.path or marker.division or marker.text[-1] == "、" else 8
         if marker.bullet or not 1 < len(title) <= longest or not words.could_be_title(title):
             break
-        if "，" in title or not (marker_of(rest) or re.search("[，。：:]", rest)):
+        if "，" in title or not (marker_of(rest) or re.match(r"\D.*[，。：:]", rest)):
             break
         yield text[: gap.start()]
         text = rest
@@ -103,11 +104,14 @@ def _is_label(match: re.Match[str], marker: Marker | None, lead: str, words: Wor
     if any(words.outline(key).fullmatch(label) for key in ("trigger_title", "action_title")):
         return True
     if words.language == "zh":
-        return bool(words.outline("trigger_title").search(label)) and len(label) <= 8
+        keys = ("trigger_title", "action_title") if len(label) <= 4 else ("trigger_title",)
+        return len(label) <= 8 and any(words.outline(key).search(label) for key in keys)
     if words.bodies("assigned").match(match.string):
         return False
     styled = bool(lead) and lead.rstrip(".:–—- ").endswith(label)
     if marker is None or marker.bullet:
-        return bool(in_charge(label, words)) and match[0].rstrip()[-1] == ":"
+        sign = match[0].rstrip()[-1]
+        parted = sign == ":" or (sign != "." and words.opens_with_verb(rest))
+        return parted and bool(in_charge(label, words))
     listed = _opens_list(marker_of(rest))
     return styled or listed or (words.looks_like_title(label) and words.length(label) <= 6)

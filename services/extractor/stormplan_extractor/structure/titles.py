@@ -19,7 +19,7 @@ def styled_rank(node: Node, rank: int | None, words: Words) -> int | None:
         return rank
     closed = text.endswith((".", "。", "!", ";", "；"))
     if words.length(text) > 30 or words.outline("binding").search(text):
-        return rank if rank <= STYLED and not closed and text[-1] not in ":：" else None
+        return rank if rank <= STYLED and not closed else None
     if rank <= STYLED:
         return None if closed and words.orders(text) else rank
     if node.section_number and not closed:
@@ -41,11 +41,14 @@ def implied_rank(
     titled = words.looks_like_title(text)
     if levels_named(text, words) and (titled or words.length(text) <= 8 or "(" in text):
         return LEVEL
+    if re.search("[:：].", text):
+        return None
     named = in_charge(text, words)
     after = following[0].text
     if named and (marker_of(after) or text[-1] in ":：" or words.orders(after)):
         return PLAIN
-    if node.in_table or not titled or words.introduces(last.text) or last.text[-1:] in ("；", ";"):
+    brief = words.length(text) <= 6 and bool(marker_of(after)) and not words.introduces(text)
+    if node.in_table or not (titled or brief) or last.text[-1:] in (":", "：", ";", "；"):
         return None
     if text.isupper() and words.language == "en":
         return CAPITALS

@@ -56,11 +56,11 @@ def _listed(lead_in: Node, words: Words) -> Iterator[Condition]:
     mentions = _started(lead_in.text, words)
     if mentions or _under_trigger_title(lead_in, words):
         lead_in.kind = "trigger"
-    # A paragraph after the items of a list is no item.
-    items = [
-        node for node in lead_in.children if node.text and not node.in_table > lead_in.in_table
-    ]
-    items = [n for n in items if n.marker or not words.outline("procedure").search(n.text)]
+    items = [node for node in lead_in.children if node.text and node.in_table == lead_in.in_table]
+    if items and items[0].marker:
+        items = [node for node in items if node.marker]
+    else:
+        items = [node for node in items if not words.outline("procedure").search(node.text)]
     quotes = []
     for item in items:
         parts = [node for node in (item, *item.descendants()) if node.text]
@@ -82,7 +82,8 @@ def _stated(node: Node, words: Words) -> Iterator[Condition]:
             yield Condition(node, text, [])
         return
     spans = sentences(text)
-    opening = bool(node.parent and node.parent.mentions and not node.previous)
+    parent = node.parent
+    opening = bool(parent and parent.kind == "heading" and parent.mentions and not node.previous)
     only_conditions = True
     for start, end in spans:
         sentence, first = text[start:end], opening and not start
@@ -112,7 +113,7 @@ def _is_condition(text: str, words: Words) -> bool:
 
 def _is_about(named: list[Mention], node: Node) -> bool:
     """Under one level's heading, a sentence that names another does not start it."""
-    own = next((above.mentions for above in node.lineage() if above.mentions), [])
+    own = next((a.mentions for a in node.lineage() if a.mentions and a is not node), [])
     return not own or any(m in own for m in named) or all(own[0].scale != m.scale for m in named)
 
 

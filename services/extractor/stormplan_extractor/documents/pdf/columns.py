@@ -87,7 +87,10 @@ def _banded(
     for (top, left, right), (bottom, _, _) in pairwise(rules):
         band = [line for line in lines if top < line[0].y < bottom]
         inside = all(left - NEAR < line[0].left and line[-1].right < right + NEAR for line in band)
-        if inside and len(_spans(held + band)) > 1:
+        spans = _spans(held + band)
+        # The rest of a row from the page before may fill only one cell.
+        narrow = bool(spans) and spans[0][1] - spans[0][0] < (right - left) / 2
+        if inside and (len(spans) > 1 or narrow):
             ys, held = [*(ys or [top]), bottom], held + band
             continue
         if len(ys) > 2:

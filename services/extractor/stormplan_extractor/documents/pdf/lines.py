@@ -140,7 +140,9 @@ def _goes_on(held: list[Line], line: Line, typography: Typography) -> bool:
     unfinished = says("unfinished", before.text[-12:], whole=False)
     full = _is_full(before, line)
     if marker_of(line.text):
-        return full and not (ended or apart) and _in_passing(held, line)
+        return (
+            full and not apart and (_inline(held, line) or (not ended and _in_passing(held, line)))
+        )
     if line.text[0].islower() and not ended:
         return turned or step < 2 * leading + 0.5
     if apart and not (unfinished and full and step < 2.5):
@@ -170,6 +172,12 @@ def _is_in_line(held: list[Line], line: Line, turned: bool) -> bool:
     if marker_of(first.text):
         return abs(line.left - first.left) > line.size / 2
     return line.left < first.left + 0.8 * line.size
+
+
+def _inline(held: list[Line], line: Line) -> bool:
+    """Whether `line` opens with the "(2)" of a sentence that has its "(1)" in mid-line."""
+    number = re.match(r"\((\d)\) [a-z]", line.text)
+    return number is not None and any(f" ({int(number[1]) - 1}) " in o.text for o in held[-6:])
 
 
 def _in_passing(held: list[Line], line: Line) -> bool:
