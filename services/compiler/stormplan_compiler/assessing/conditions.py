@@ -55,6 +55,11 @@ class Test:
             return "rain"
         return self.name if self.kind == "warning" else None
 
+    def implies(self, other: "Test") -> bool:
+        """Whether `other` asks no more than this; a gale is the same wind in any unit."""
+        is_same_wind = (self.kind, self.name) == ("wind", other.name) and other.kind == "wind"
+        return self == other or (is_same_wind and other.value <= self.value + 0.5)
+
     def truth(self, outlook: Outlook) -> Truth:
         values = outlook.values
         match self.kind:

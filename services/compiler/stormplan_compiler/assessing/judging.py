@@ -184,7 +184,7 @@ def _judge(branch: Branch, known: Outlook, established: set[Test], is_lowest: bo
     missing = tuple(choice for choice in branch if truth[choice] != Truth.YES)
     is_met = not missing or (
         _has_gist(branch, basis, missing, known)
-        and not basis <= established
+        and not all(any(old.implies(test) for old in established) for test in basis)
         and all(_is_assumable(choice, truth[choice], basis, known, is_lowest) for choice in missing)
     )
     # A storm that comes as the least severe trigger describes is taken to bring its warning.
