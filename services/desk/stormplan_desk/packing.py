@@ -8,17 +8,27 @@ from google.protobuf.message import Message
 
 from stormplan.convert import from_proto, to_proto
 from stormplan.model.goals import CaseEvent
+from stormplan.model.messages import FeedReport
 from stormplan.model.plan import Plan
 from stormplan.model.reading import Ladder, Reading
 from stormplan.model.review import Review
 from stormplan.model.situation import Situation
 from stormplan.model.task import Standing, Task
-from stormplan.v1 import event_pb2, plan_pb2, reading_pb2, review_pb2, situation_pb2, task_pb2
+from stormplan.v1 import (
+    event_pb2,
+    message_pb2,
+    plan_pb2,
+    reading_pb2,
+    review_pb2,
+    situation_pb2,
+    task_pb2,
+)
 
 T = TypeVar("T")
 
 _MESSAGES: dict[type, type[Message]] = {
     CaseEvent: event_pb2.CaseEvent,
+    FeedReport: message_pb2.FeedReport,
     Plan: plan_pb2.Plan,
     Reading: reading_pb2.Reading,
     Review: review_pb2.Review,

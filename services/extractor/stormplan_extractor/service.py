@@ -2,25 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import TYPE_CHECKING
 
 from stormplan.convert import to_proto
 from stormplan.errors import BadInput
-from stormplan.service import Call, Context, Delivery, Outgoing, Service, consumes, rpc
+from stormplan.service import Call, Context, Delivery, Outgoing, consumes, rpc
 from stormplan.v1 import extractor_pb2 as pb
-from stormplan.v1 import flow_pb2, reading_pb2, triple_pb2
+from stormplan.v1 import flow_pb2, reading_pb2, triage_pb2, triple_pb2
+from stormplan_extractor.messages import MessageFlows
 from stormplan_extractor.structure import outline
 
 if TYPE_CHECKING:
     from stormplan_extractor.engine import Engine
+    from stormplan_extractor.triage.triager import Triager
 
 
-class ExtractorService(Service):
+class ExtractorService(MessageFlows):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._engine: Engine | None = None
-        self._loading = Lock()
+        self._triager: Triager | None = None
+        self._loading = RLock()
 
     @property
     def engine(self) -> "Engine":
@@ -36,6 +39,16 @@ class ExtractorService(Service):
                     self._count("extractor_cache", CACHE),
                 )
             return self._engine
+
+    @property
+    def triager(self) -> "Triager":
+        with self._loading:
+            if self._triager is None:
+                from stormplan_extractor.triage.triager import SHIPPED, Triager
+
+                folder = Path(self.context.setting("triage_model") or SHIPPED)
+                self._triager = Triager(self.engine, folder)
+            return self._triager
 
     def warm(self) -> None:
         self.engine.triples(["The port is closed."])
@@ -60,6 +73,12 @@ class ExtractorService(Service):
     def embed(self, request: pb.EmbedRequest, call: Call) -> pb.EmbedResponse:
         rows = self.engine.embed(list(request.texts), check=call.check)
         return pb.EmbedResponse(dimensions=rows.shape[1], vectors=rows.astype("<f4").tobytes())
+
+    @rpc("viewer")
+    def triage_texts(self, request: pb.TriageTextsRequest, call: Call) -> pb.TriageTextsResponse:
+        near = (request.lat, request.lon) if request.HasField("lat") else None
+        found = self.triager.triage(list(request.texts), near, check=call.check)
+        return pb.TriageTextsResponse(triages=[to_proto(triage_pb2.Triage, one) for one in found])
 
     @consumes("documents", flow_pb2.ReadJob)
     def on_documents(self, batch: Sequence[Delivery[flow_pb2.ReadJob]]) -> Iterator[Outgoing]:

@@ -1,8 +1,9 @@
 """The database: SQLite or PostgreSQL, with one writer at a time and readers that never wait."""
 
 import secrets
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -109,6 +110,17 @@ class Database:
         with self._writing, self._transaction(_BEGIN_WRITE) as db:
             yield Write(db, by)
         self.signal()
+
+    def scrub(self) -> bool:
+        """Empty SQLite's log, which holds pages as they were. False if a reader is in the way."""
+        if self._dialect != "sqlite":
+            return True
+        path = self._engine.url.database or ""
+        with self._writing, closing(sqlite3.connect(path, timeout=0.25)) as db:
+            try:
+                return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            except sqlite3.OperationalError:
+                return False
 
     def signal(self) -> None:
         with self._committed:

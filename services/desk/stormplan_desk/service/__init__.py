@@ -4,8 +4,9 @@ from stormplan_desk.service.documents import DocumentCalls
 from stormplan_desk.service.flows import Flows
 from stormplan_desk.service.goals import GoalCalls
 from stormplan_desk.service.incidents import IncidentCalls
+from stormplan_desk.service.messages import MessageCalls
 from stormplan_desk.service.record import RecordCalls
 
 
-class DeskService(DocumentCalls, IncidentCalls, Flows, GoalCalls, RecordCalls):
+class DeskService(MessageCalls, DocumentCalls, IncidentCalls, Flows, GoalCalls, RecordCalls):
     pass

@@ -3,8 +3,9 @@
 from stormplan.client.desk.documents import Documents
 from stormplan.client.desk.goals import Goals
 from stormplan.client.desk.incidents import Incidents
+from stormplan.client.desk.messages import Messages
 from stormplan.client.desk.record import Record
 
 
-class Desk(Documents, Incidents, Goals, Record):
+class Desk(Documents, Incidents, Goals, Messages, Record):
     pass

@@ -1,0 +1,1 @@
+"""Public messages in the record: their clusters, what they propose, and their erasure."""
