@@ -83,12 +83,22 @@ def test_a_fresh_plan_does_not_overwrite_a_nights_ticks(run, cli, reviewed, tmp_
     assert run("--previous", tmp_path).steps["survey"]["state"] == "done"
 
 
+def test_a_tick_typed_twice_does_not_pass_for_the_next_report(run, cli, reviewed, tmp_path):
+    tick = ("--done", run("--level", "II", *AT_EIGHT).steps["forecast"]["id"])
+    run("--previous", tmp_path, *tick, *AT_EIGHT)
+    done = cli("plan", reviewed, "--previous", tmp_path, *tick, *AT_EIGHT)
+    assert done.returncode == 2
+    assert "already ticked" in done.stderr
+
+
 def test_the_users_own_problem_is_solved_or_its_fault_is_named(run, cli, reviewed, tmp_path):
     first = run("--level", "II")
     problem, own = (tmp_path / "problem.pddl").read_text(encoding="utf-8"), tmp_path / "own.pddl"
     goal = first.steps["repair"]["atom"].split()[1]
     own.write_text(f"{problem[: problem.index('(:goal')]}(:goal (done {goal})))", encoding="utf-8")
     assert list(run("--level", "II", "--problem", own).steps) == ["survey", "repair"]
+    own.write_text(problem.replace("(:init", f"(:init (done {goal})"), encoding="utf-8")
+    assert run("--level", "II", "--problem", own).steps["repair"]["state"] == "done"
     own.write_text(problem.replace("(in-force", "(in-forse"), encoding="utf-8")
     done = cli("plan", reviewed, "--level", "II", "--problem", own)
     assert done.returncode == 2

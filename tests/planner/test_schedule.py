@@ -181,3 +181,11 @@ def test_a_deadline_can_run_from_the_end_of_the_step_before(local):
 def test_an_unknown_zone_is_refused(sp):
     with pytest.raises(BadInput, match="Asia/Shanghai"):
         planned(sp, zone="Mars/Olympus")
+
+
+def test_the_baseline_blocks_the_steps_of_an_agency_that_is_out_and_loses_none(local):
+    state = situation(unavailable=("Water Office",))
+    task = local.compiler.compile(review(), state, "storyframer")
+    steps = local.planner.schedule(task, state).steps
+    assert {step.id for step in steps} == {step.id for step in task.steps}
+    assert {step.actor for step in steps if step.state == "blocked"} == {"Water Office"}

@@ -42,17 +42,27 @@ def order(task: Task, limits: Limits) -> Ordering:
     except TooManyMatches:
         raise BadInput("the problem allows too many actions; use `stormplan solve`") from None
 
-    wanted = set(goals)
-    known: dict[Atom, list[Step]] = defaultdict(list)
+    wanted, fired = set(goals), {rule.action: n for n, rule in enumerate(closure.fired)}
+    asked: dict[Atom, list[Step]] = defaultdict(list)
+    done, blocked = [], []
+    missing = dict.fromkeys(goal for goal in goals if not closure.reaches(goal))
+    unexplained = dict(missing)
     for step in task.steps:
-        if not step.done:
-            known[atom_of(step.atom)].append(step)
-    own = [
-        number
-        for number, rule in enumerate(closure.fired)
-        if rule.action in known and not wanted.isdisjoint(rule.adds)
-    ]
+        action = atom_of(step.atom)
+        effects = closure.fired[fired[action]].adds if action in fired else _effects(pddl, action)
+        # A user's own problem may start with a step done, or not ask for it.
+        if step.done or (effects and not step.ticks and pddl.init.issuperset(effects)):
+            done.append(step)
+        elif action in fired:
+            asked[action].append(step)
+        elif not wanted.isdisjoint(effects):
+            blocked.append(step)
+            for effect in effects:
+                unexplained.pop(effect, None)
+    own = (fired[a] for a in asked if not wanted.isdisjoint(closure.fired[fired[a]].adds))
     names = {name.symbol: name.text for name in task.names}
+    blocked += [stand_in(show(goal), names) for goal in unexplained]
+
     steps: list[Step] = []
     after: dict[str, list[str]] = {}
     performers: dict[Atom, str] = {}
@@ -62,26 +72,16 @@ def order(task: Task, limits: Limits) -> Ordering:
     for rule in closure.plan(goals, own):
         providers = (closure.provider[fact] for fact in rule.needs if fact in closure.provider)
         causal = [performers[closure.fired[provider].action] for provider in providers]
-        for step in known.pop(rule.action, None) or [stand_in(show(rule.action), names)]:
+        for step in asked.get(rule.action) or [stand_in(show(rule.action), names)]:
             stated = (other for other in links[step.id] if other in after)
             after[step.id] = list(dict.fromkeys((*stated, *causal)))
             performers.setdefault(rule.action, step.id)
             steps.append(step)
 
-    done = [step for step in task.steps if step.done]
-    missing = dict.fromkeys(goal for goal in goals if not closure.reaches(goal))
-    if not missing:
-        return Ordering(pddl, steps, after, done, [], "")
-    blocked, explained = [], set()
-    for action, group in known.items():
-        if lost := missing.keys() & _effects(pddl, action):
-            blocked += group
-            explained |= lost
-    blocked += [stand_in(show(goal), names) for goal in missing if goal not in explained]
-    kept = [goal for goal in goals if goal not in missing]
-    problem = _with_goal(task.problem, kept)
-    solved = replace(pddl, goal=And(tuple(kept)))
-    return Ordering(solved, steps, after, done, _causes(blocked, closure), problem)
+    kept = tuple(goal for goal in goals if goal not in missing)
+    solved = replace(pddl, goal=And(kept)) if missing else pddl
+    partial = _with_goal(task.problem, kept) if missing else ""
+    return Ordering(solved, steps, after, done, _causes(blocked, closure), partial)
 
 
 def atom_of(text: str) -> Atom:
@@ -95,7 +95,7 @@ def stand_in(atom: str, names: Mapping[str, str]) -> Step:
     return Step(id=atom, duty=duty, atom=atom)
 
 
-def _effects(task: PlanningTask, action: Atom) -> list[Atom]:
+def _effects(task: PlanningTask, action: Atom) -> Sequence[Atom]:
     schema = task.domain.actions.get(action[0]) if action else None
     if schema is None:
         return []

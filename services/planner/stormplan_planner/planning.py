@@ -57,8 +57,8 @@ def make_plan(
     actions = [atom_of(atom) for atom in dict.fromkeys(atoms[step.id] for step in steps)]
     solution = validated(ordering.solved, actions, "forward chaining")
 
-    finished = {step.id for step in task.steps if step.done or step.ticks}
-    present = {step.id for step in task.steps} - finished
+    unblocked = (step for step in ordering.steps if not step.ticks)
+    present = {step.id for step in (*unblocked, *(step for step, _ in ordering.blocked))}
     for step, causes in ordering.blocked:
         waits = (need.text for need in step.needs if need.kind == "link" and need.text in present)
         steps.append(

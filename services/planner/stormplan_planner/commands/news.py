@@ -44,11 +44,15 @@ def ticked(situation: Situation, plan: Plan, steps: Sequence[str], now: datetime
     """Tick the current occurrence of each step of `plan`."""
     known = {step.id: step for step in plan.steps}
     at = max([now, *(news.at for news in situation.declarations if news.at)])
+    given = {(tick.step, tick.occurrence) for tick in situation.ticks}
     ticks = []
     for name in steps:
         if name not in known:
             hint = did_you_mean(name, known) or "; plan.html and plan.json give each step's id"
             raise BadInput(f"--done: the plan has no step {name}{hint}")
-        numbers = (occurrence.number for occurrence in known[name].occurrences)
-        ticks.append(Tick(step=name, occurrence=next(numbers, 0), at=at))
+        due = next(iter(known[name].occurrences), None)
+        number = due.number if due else 0
+        if due and due.start > now and (name, number - 1) in given:
+            raise BadInput(f"--done: {name} is already ticked, and its next occurrence is not open")
+        ticks.append(Tick(step=name, occurrence=number, at=at))
     return replace(situation, ticks=(*situation.ticks, *ticks))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from rich.console import Console
 
 import stormplan
 from stormplan.cli import Json, Server, file_name, read_file, to_json, write_file
@@ -105,7 +106,8 @@ def plan(
         raise BadInput("--hazard needs a --level or --end, as the situation declares its own")
 
     with stormplan.connect(server) as sp:
-        review = sp.compiler.open_review(data, file_name(document))
+        with Console(stderr=True).status("Reading"):
+            review = sp.compiler.open_review(data, file_name(document))
         if done:
             ticking = sp.planner.schedule(
                 sp.compiler.compile(review, state, method), state, zone=zone
