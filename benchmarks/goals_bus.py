@@ -8,7 +8,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from threading import Semaphore
 from typing import Any, Self, cast
@@ -18,6 +20,7 @@ from benchmarks.harness import Report
 from benchmarks.servers import Server, Up, eventually
 from stormplan.bus import Delivery, Outgoing
 from stormplan.bus.jetstream import JetStreamBus
+from stormplan.errors import Unavailable
 from stormplan.model.duty import Duty
 from stormplan.model.goals import GoalAnswer, GoalModel
 from stormplan.model.reading import Ladder, Reading
@@ -92,7 +95,12 @@ class Replicas:
         return eventually(complete, 300)
 
     def drain(self) -> None:
-        eventually(lambda: not any(self._bus.lags().values()), 300)
+        def drained() -> bool:
+            with suppress(Unavailable):
+                return not any(self._bus.lags().values())
+            return False
+
+        eventually(drained, 300)
 
     def __enter__(self) -> Self:
         return self
@@ -151,7 +159,10 @@ def _recognizer_alone(report: Report, model: GoalModel) -> None:
         subjects = dict.fromkeys(("events", "telemetry", "goals"), ("recognizer",))
         bus = JetStreamBus(nats.url, "recognizer", consumers=subjects)
         context = Context("recognizer", sp, bus, Path(folder), redis.url)
-        consumption, handle = load(context).consumers["events"]
+        loaded = load(context)
+        loaded.service.warm()
+        consumption, handle = loaded.consumers["events"]
+        cpu: dict[str, float] = defaultdict(float)
         arrived = Semaphore(0)
 
         def count_events(batch: Sequence[Delivery[CaseEvent]]) -> None:
@@ -162,14 +173,21 @@ def _recognizer_alone(report: Report, model: GoalModel) -> None:
 
         def rate(subject: str, at: int) -> float:
             outgoing, start = messages(traces, "district", [at], subject), time.perf_counter()
+            cpu[subject] -= time.process_time()
             bus.publish(outgoing)
             for _ in outgoing:
                 arrived.acquire()
+            cpu[subject] += time.process_time()
             return CASES / (time.perf_counter() - start)
 
         def give(batch: Sequence[Outgoing]) -> None:
             for start in range(0, len(batch), 1000):
-                handle([Delivery(cast(Any, one.message), one.id) for one in batch[start : start + 1000]])
+                handle(
+                    [
+                        Delivery(cast(Any, one.message), one.id)
+                        for one in batch[start : start + 1000]
+                    ]
+                )
 
         give(sorted(messages(traces, "district", range(OPENING)), key=lambda one: one.key))
         bus.consume(consumption, handle)
@@ -181,6 +199,7 @@ def _recognizer_alone(report: Report, model: GoalModel) -> None:
         bare, ours = (statistics.median(rates) for rates in zip(*pairs, strict=True))
         report.figure("the bare bus", bare, "events/s")
         report.figure("through the recognizer and Redis, each answered", ours, "events/s")
+        report.figure("share by this process's CPU time", cpu["telemetry"] / cpu["events"])
         report.must("share of the bare bus's rate", ours / bare, at_least=0.3)
         report.aim("share of the bare bus's rate", ours / bare, at_least=0.6)
 

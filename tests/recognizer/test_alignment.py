@@ -77,7 +77,7 @@ def test_the_moves_of_an_alignment_add_up_to_its_cost(log, trace):
     net = mined(log)
     automaton = expand(net)
     aligner = Aligner([[automaton]])
-    matched, skipped, unexpected = aligner.explain(trace, False, False)
+    matched, skipped, unexpected = aligner.explain(trace)
     edges = [edge for _, edge, _ in aligner.moves(trace) if edge is not None]
     remaining = automaton.to_go[automaton.edges[edges[-1]].target if edges else 0]
     assert sorted(matched + unexpected) == sorted(trace)
@@ -152,5 +152,5 @@ def test_a_net_survives_pnml_with_weighted_arcs_and_awkward_labels():
 @pytest.mark.parametrize("method", ["default", "paper"])
 def test_the_state_is_as_large_after_ten_thousand_events_as_after_one(method):
     model = recognition(method)
-    sizes = {len(model.pack(model.advance(model.start(), wander(0, n)))) for n in (1, 10_000)}
+    sizes = {len(model.resume(b"", wander(0, n), [])[1]) for n in (1, 10_000)}
     assert len(sizes) == 1

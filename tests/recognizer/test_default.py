@@ -80,10 +80,10 @@ def test_probabilities_are_as_sure_as_they_are_right():
 @pytest.mark.parametrize("method", ["default", "paper"])
 def test_event_by_event_through_bytes_gives_the_whole_traces_answer(method):
     model, trace = recognition(method), wander(1, 40)
-    packed = model.pack(model.start())
-    for step in trace:
-        packed = model.pack(model.advance(model.unpack(packed), [step]))
-    assert model.answer(model.unpack(packed), trace) | {"titles": {}} == model.recognize(trace)
+    packed = b""
+    for count, step in enumerate(trace, 1):
+        answer, packed = model.resume(packed, [step], trace[:count])
+    assert answer | {"titles": {}} == model.recognize(trace)
 
 
 def test_the_same_history_gives_the_same_file_and_the_file_the_same_model():

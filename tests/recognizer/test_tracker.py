@@ -34,8 +34,9 @@ class Office:
         return self.tracker().take(events, now)[-1]
 
     def sweep(self, now):
-        answers = []
-        self.tracker().sweep(now, answers.extend)
+        names, answers = self.tracker().sweep(now)
+        if names:
+            self.tracker().swept(names, now)
         return answers
 
 
@@ -99,6 +100,7 @@ def test_a_record_that_lags_behind_the_bus_is_read_again(office):
     events = events_of(ROUTES["defend"])
     assert office.take(events[-1])["awaited"] == [1, 2, 3, 4]
     office.record["east"] += events
+    office.tracker().sweep(1)  # by a replica that dies before it can publish
     assert office.sweep(1) == [clean(ROUTES["defend"])]
 
 

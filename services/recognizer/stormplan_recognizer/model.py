@@ -3,11 +3,10 @@
 import gzip
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from hashlib import blake2b
 from typing import Literal
 
-from pydantic import TypeAdapter, ValidationError
+import msgspec
 
 from stormplan.errors import BadInput
 from stormplan.model.goals import GoalSettings, Policy
@@ -94,13 +93,13 @@ def check(settings: GoalSettings, goals: Sequence[str], history: Iterable[Exampl
 
 def dump(model: Model) -> bytes:
     """Return the model's file: gzipped JSON, the same bytes for the same model."""
-    return gzip.compress(_schema().dump_json(model), compresslevel=4, mtime=0)
+    return gzip.compress(msgspec.json.encode(model), compresslevel=4, mtime=0)
 
 
 def load(data: bytes, name: str) -> Model:
     try:
-        return _schema().validate_json(unpacked(data, name))
-    except ValidationError:
+        return msgspec.json.decode(unpacked(data, name), type=Model)
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
         raise BadInput(
             f"{name}: not a goal model of this version; make one with `stormplan goals learn`"
         ) from None
@@ -108,8 +107,3 @@ def load(data: bytes, name: str) -> Model:
 
 def version(data: bytes) -> str:
     return blake2b(data, digest_size=8).hexdigest()
-
-
-@cache
-def _schema() -> TypeAdapter[Model]:
-    return TypeAdapter(Model)

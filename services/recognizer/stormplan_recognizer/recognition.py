@@ -1,5 +1,6 @@
 """A model at work: it takes a case's events one at a time, and answers with its reasons."""
 
+import threading
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +16,6 @@ from stormplan_recognizer.metrics import Outcome
 from stormplan_recognizer.model import Model, dump, version
 from stormplan_recognizer.nets.alignment import NO_TERMS, Aligner, Frontier
 from stormplan_recognizer.nets.automaton import Automaton, Unusable
-from stormplan_recognizer.nets.kernels import Ints
 from stormplan_recognizer.nets.net import Example, Net
 from stormplan_recognizer.scoring import paper
 from stormplan_recognizer.scoring.belief import Belief, Filter
@@ -85,6 +85,8 @@ class Recognition:
         uses = Counter(title.casefold() for title in model.titles.values())
         named = ((title.casefold(), step) for step, title in model.titles.items())
         self._by_title = {title: step for title, step in named if uses[title] == 1}
+        self._bench = threading.local()
+        """Each thread's own state, which `resume` fills in place of making one for each event."""
         self._alone = cache(lambda goal: Aligner([self.automata[goal]]))
         self._unavoidable = cache(self._find_unavoidable)
 
@@ -136,7 +138,9 @@ class Recognition:
         probabilities, costs, weights = self.score(state)
         selected, events = self._select(probabilities), state.frontier.events
         alone, midway = self._alone(selected[0]), len(recent) < events
-        matched, skipped, unexpected = alone.explain(recent, midway, midway or not self._paper)
+        matched, skipped, unexpected = alone.explain(
+            recent, midway=midway, open_ended=midway or not self._paper
+        )
         if self._weigher and state.evidence:
             fits = self._weigher.fits(state.evidence, events)
         else:
@@ -147,7 +151,6 @@ class Recognition:
             "goals": [goals[goal] for goal in selected],
             "fits": fits,
             "costs": dict(zip(goals, costs, strict=True)),
-            "weights": dict(zip(goals, weights, strict=False)),
             "matched": matched,
             "skipped": skipped,
             "unexpected": unexpected,
@@ -155,10 +158,11 @@ class Recognition:
             "declared": declared,
             "version": self.version,
         }
+        if weights:
+            answer["weights"] = dict(zip(goals, weights, strict=True))
         if (due := self._columns.get(declared)) is not None:
-            steps = self._unavoidable(due)
-            names = self.aligner.activities
-            missing = [names[step] for step in steps[~state.frontier.seen[steps]].tolist()]
+            seen = state.frontier.seen.tobytes()
+            missing = [step for step, index in self._unavoidable(due) if not seen[index]]
             behind = self.model.origin == "plan" and max(selected) < due
             answer |= {"missing": missing, "lagging": behind and bool(missing)}
         return answer
@@ -180,20 +184,27 @@ class Recognition:
         truth = self._columns.get(example.goal, -1)
         return Outcome(observed, truth, self._select(probabilities), probabilities)
 
-    def pack(self, state: State) -> bytes:
-        return b"".join([state.frontier.events.to_bytes(8, "little"), *map(bytes, state.arrays())])
-
-    def unpack(self, data: bytes) -> State:
-        state, at = self.start(), 8
-        state.frontier.events = int.from_bytes(data[:at], "little")
-        for array in state.arrays():
-            if size := array.nbytes:
-                array.data.cast("B")[:] = data[at : at + size]
-                at += size
-        return state
+    def resume(
+        self, packed: bytes, activities: Sequence[str], recent: Sequence[str], declared: str = ""
+    ) -> tuple[Answer, bytes]:
+        """Advance a state that is kept as bytes, empty at first; return the answer and new bytes."""
+        try:
+            state, views, first = self._bench.parts
+        except AttributeError:
+            state = self.start()
+            views = [array.data.cast("B") for array in state.arrays() if array.size]
+            first = b"".join([bytes(8), *views])
+            self._bench.parts = state, views, first
+        packed, at = packed or first, 8
+        state.frontier.events = int.from_bytes(packed[:at], "little")
+        for view in views:
+            view[:] = packed[at : (at := at + len(view))]
+        answer = self.answer(self.advance(state, activities), recent, declared)
+        return answer, b"".join([state.frontier.events.to_bytes(8, "little"), *views])
 
     def _select(self, probabilities: Sequence[float]) -> list[int]:
         return paper.select(probabilities, self.model.settings.theta)
 
-    def _find_unavoidable(self, goal: int) -> Ints:
-        return self.aligner.encode([a for part in self.automata[goal] for a in part.unavoidable()])
+    def _find_unavoidable(self, goal: int) -> list[tuple[str, int]]:
+        steps = (step for part in self.automata[goal] for step in part.unavoidable())
+        return [(step, self.aligner.ids[step]) for step in steps]

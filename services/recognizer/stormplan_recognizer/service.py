@@ -1,5 +1,6 @@
 """The recognizer's calls and flows. Numba and pm4py load with the first that needs them."""
 
+import gc
 import logging
 import math
 import random
@@ -41,6 +42,11 @@ class RecognizerService(Service):
         self._timeout = _seconds(context.setting("event_timeout"))
         self._tracking = Lock()
         self._plans: OrderedDict[int, None] = OrderedDict()
+
+    def warm(self) -> None:
+        # A batch's answers outlive the young generations, and each full collection then walks
+        # all of Numba's objects: a fifth of the time for an event.
+        gc.set_threshold(50_000)
 
     @cached_property
     def _deployed(self) -> "Deployed":
@@ -189,11 +195,13 @@ class RecognizerService(Service):
 
     @background(every=0.5)
     def sweep(self) -> bool:
-        updates: list[Outgoing] = []
         with self._tracking:
-            more = self._tracker.sweep(time.time(), lambda found: updates.extend(_updates(found)))
-        self.context.bus.publish(updates)
-        return more
+            names, answers = self._tracker.sweep(now := time.time())
+        if names:
+            self.context.bus.publish(_updates(answers))
+            with self._tracking:
+                self._tracker.swept(names, now)
+        return bool(names)
 
     @consumes("plans", planner_pb2.SolvedTask)
     def on_plans(self, batch: Sequence[Delivery[planner_pb2.SolvedTask]]) -> None:

@@ -1,6 +1,6 @@
 """Optimal alignments of a growing trace with every goal's net at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -93,38 +93,40 @@ class Aligner:
         ids = kernels.enabled(self.graph, frontier.heads, goal, most)
         return [self.activities[index] for index in ids.tolist()]
 
-    def moves(
-        self, trace: Sequence[str], midway: bool = False, open_ended: bool = False
-    ) -> Iterator[Move]:
-        """Yield an optimal alignment, but for its closing model moves, with a single goal.
+    def moves(self, trace: Sequence[str]) -> list[Move]:
+        """Return an optimal alignment with a single goal, but for its closing model moves."""
+        edges, stood = self._trace_back(trace, midway=False, open_ended=False)
+        return [
+            (activity, None if edge < 0 else edge, () if at < 0 else self._between(at, edge))
+            for activity, edge, at in zip(trace, edges, stood, strict=True)
+        ]
+
+    def explain(
+        self, trace: Sequence[str], *, midway: bool = False, open_ended: bool = False
+    ) -> tuple[list[str], list[str], list[str]]:
+        """Return the activities that an optimal alignment matches, skips and does not expect.
 
         A trace that begins `midway` may start in any state; an `open_ended` one may stop in any.
         """
-        cost = np.zeros_like(self._cost) if midway else self._cost.copy()
-        rows = kernels.trace_back(self.graph, cost, self.encode(trace), open_ended).tolist()
-        for activity, (edge, stood) in zip(trace, rows, strict=True):
-            if edge < 0:
-                yield activity, None, ()
-                continue
-            source = self.edges[edge][0]
-            if stood < 0:
-                stood = source if midway else self._start_of[source]
-            yield activity, edge, () if stood == source else self._between(stood, source)
-
-    def explain(
-        self, trace: Sequence[str], midway: bool, open_ended: bool
-    ) -> tuple[list[str], list[str], list[str]]:
-        """Return the activities that `moves` matches, skips and does not expect."""
-        matched, skipped, unexpected = [], [], []
-        for activity, edge, leading in self.moves(trace, midway, open_ended):
-            (unexpected if edge is None else matched).append(activity)
-            for index in leading:
-                if (label := self.edges[index].label) is not None:
-                    skipped.append(label)
+        edges, stood = self._trace_back(trace, midway, open_ended)
+        matched: list[str] = []
+        skipped: list[str] = []
+        unexpected: list[str] = []
+        for activity, edge, at in zip(trace, edges, stood, strict=True):
+            (unexpected if edge < 0 else matched).append(activity)
+            if at >= 0:
+                skipped += filter(None, [self.edges[i].label for i in self._between(at, edge)])
         return matched, skipped, unexpected
 
-    def _cheapest_path(self, start: int, end: int) -> list[int]:
-        first, edges = self._edges_of(start)
+    def _trace_back(self, trace: Sequence[str], midway: bool, open_ended: bool) -> list[list[int]]:
+        cost = np.zeros_like(self._cost) if midway else self._cost.copy()
+        starts = self._heads[:0] if midway else self._heads
+        rows = kernels.trace_back(self.graph, cost, starts, self.encode(trace), open_ended)
+        return list(rows.tolist())
+
+    def _cheapest_path(self, start: int, edge: int) -> list[int]:
+        """Return the edges that lead from a state to where `edge` begins."""
+        (first, edges), end = self._edges_of(start), self.edges[edge].source
         return [first + index for index in path(self._reach(start), edges, end)]
 
     def _part_edges(self, state: int) -> tuple[int, list[Edge]]:

@@ -38,7 +38,7 @@ class Graph(NamedTuple):
     """Whether each part belongs to each goal."""
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True)
 def _step(
     graph: Graph, cost: Ints, mass: Floats, origin: Ints, activity: int, term: float, node: int
 ) -> Floats:
@@ -94,7 +94,7 @@ def _step(
     return matches
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True)
 def advance(
     graph: Graph,
     cost: Ints,
@@ -144,7 +144,7 @@ def advance(
     return continued
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True)
 def totals(members: Flags, heads: Ints, mass: Floats, events: int) -> Floats:
     """Return each goal's optimal cost, its log moves' terms summed, and its closing log moves."""
     result = np.empty((3, members.shape[1]))
@@ -160,12 +160,13 @@ def totals(members: Flags, heads: Ints, mass: Floats, events: int) -> Floats:
     return result
 
 
-@njit(cache=True, nogil=True)
-def trace_back(graph: Graph, cost: Ints, activities: Ints, open_ended: bool) -> Ints:
-    """Return for each event its matched edge or -1, and the state in which its part last stood.
+@njit(cache=True)
+def trace_back(graph: Graph, cost: Ints, starts: Ints, activities: Ints, open_ended: bool) -> Ints:
+    """Return two rows by event: its matched edge, and the state from which model moves led there.
 
-    That state is -1 for a part's first match. If `open_ended`, a part takes its optimal alignment
-    with the start of a run where that matches more events than the one with a complete run.
+    Either is -1 if there is none. `starts` are the first heads, or empty for a start anywhere.
+    If `open_ended`, a part takes its optimal alignment with the start of a run where that matches
+    more events than the one with a complete run.
     """
     bounds, edges, states = graph.bounds, graph.edges, graph.states
     size = 0
@@ -182,9 +183,9 @@ def trace_back(graph: Graph, cost: Ints, activities: Ints, open_ended: bool) -> 
     for state in range(len(cost)):
         part, origin[state] = states[state, PART], -1
         least[part, COMPLETE] = min(least[part, COMPLETE], cost[state] + states[state, TO_GO])
-    moves = np.empty((len(activities), 2), np.int32)
+    moves = np.empty((2, len(activities)), np.int32)
     for i in range(len(activities)):
-        moves[i, 0] = moves[i, 1] = -1
+        moves[0, i] = moves[1, i] = -1
         if activities[i] < 0:
             continue
         matches = _step(graph, cost, unweighed, origin, activities[i], 0.0, np.int64(node))
@@ -203,15 +204,16 @@ def trace_back(graph: Graph, cost: Ints, activities: Ints, open_ended: bool) -> 
         if open_ended and rival >= 0 and (node < 0 or nodes[rival, 3] > nodes[node, 3]):
             node = rival
         while node >= 0:
-            event, previous = nodes[node, 0], nodes[node, 2]
-            moves[event, 0] = nodes[node, 1]
+            event, edge, previous = nodes[node, 0], nodes[node, 1], nodes[node, 2]
+            stood = starts[part, AT] if len(starts) else -1
             if previous >= 0:
-                moves[event, 1] = edges[nodes[previous, 1], TARGET]
+                stood = edges[nodes[previous, 1], TARGET]
+            moves[0, event], moves[1, event] = edge, -1 if stood == edges[edge, SOURCE] else stood
             node = previous
     return moves
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True)
 def enabled(graph: Graph, heads: Ints, goal: int, most: int) -> Ints:
     """Return up to `most` activities that can come next for `goal`, the most taken first."""
     states, edges = graph.states, graph.edges

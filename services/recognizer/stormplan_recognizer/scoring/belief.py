@@ -52,7 +52,7 @@ class Filter:
         _track(*belief, self._chances, activities, continued)
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True)
 def _track(
     shares: Floats,
     remaining: Floats,

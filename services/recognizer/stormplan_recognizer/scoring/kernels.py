@@ -29,7 +29,7 @@ class Tables(NamedTuple):
     values: NDArray[np.float32]
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True)
 def gather(
     tables: Tables,
     strangers: Floats,
@@ -79,7 +79,7 @@ def gather(
             evidence[ODD, goal] += min(odd[goal], 1.0)
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True)
 def _normalise(scores: Floats) -> float:
     """Turn logarithms into shares in place, and return the logarithm of their sum."""
     top, total = -math.inf, 0.0
@@ -93,7 +93,7 @@ def _normalise(scores: Floats) -> float:
     return top + math.log(total)
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True)
 def posterior(evidence: Floats, events: int, coefficients: Floats, direct: bool) -> Floats:
     """Weigh row r by `coefficients[0, r] + coefficients[1, r] / sqrt(events)`.
 

@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
@@ -40,11 +39,11 @@ class Session:
             event = replace(event, sequence=self._highest[event.case] + 1)
         self._highest[event.case] = max(self._highest[event.case], event.sequence)
         self._events[event.case].setdefault(event.sequence, event)
-        flagged = list(self.timed_out(now)) if now >= self._swept + 1 else []
+        flagged = self.timed_out(now) if now >= self._swept + 1 else []
         return flagged + self._tracker.take([event], now)
 
-    def timed_out(self, now: float) -> Iterator[dict[str, object]]:
-        answers: Answers = []
+    def timed_out(self, now: float) -> Answers:
+        names, answers = self._tracker.sweep(now, MAX_IN_MEMORY)
+        self._tracker.swept(names, now)
         self._swept = now
-        self._tracker.sweep(now, answers.extend, MAX_IN_MEMORY)
-        return (answer for answer in answers if answer.get("lost") and not answer["awaited"])
+        return [answer for answer in answers if answer.get("lost") and not answer["awaited"]]

@@ -1,10 +1,11 @@
 """Where open cases are kept: in memory, or in Redis for any replica to take over."""
 
-import json
 import zlib
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
+
+from msgspec import Struct, msgpack
 
 if TYPE_CHECKING:
     from redis import Redis
@@ -16,8 +17,11 @@ _PREFIX = "stormplan:goals:1:"
 """Its number is the format's version."""
 _SET_ALL = "for i, key in ipairs(KEYS) do redis.call('SET', key, ARGV[i + 1], 'EX', ARGV[1]) end"
 
+Gap = tuple[int, int, float]
+"""A run of numbers that has not arrived: its first, its last, and since when."""
 
-class Case(NamedTuple):
+
+class Case(Struct, array_like=True, gc=False):
     name: str
     model: str
     version: str = ""
@@ -26,15 +30,14 @@ class Case(NamedTuple):
     declared: str = ""
     sequence: int = 0
     """The highest number seen."""
-    gaps: Sequence[Sequence[Any]] = ()
-    """Each run of numbers that has not arrived: its first, its last, and since when."""
-    recent: Sequence[str] = ()
+    gaps: tuple[Gap, ...] = ()
+    recent: tuple[str, ...] = ()
     check: float = 0.0
     """When to look for the gaps in the record again; 0 for never."""
     state: bytes = b""
 
 
-class Aligned(NamedTuple):
+class Aligned(Struct, array_like=True, gc=False):
     """What follows from a trace, whichever case took it."""
 
     answer: dict[str, Any]
@@ -95,22 +98,19 @@ class RedisStore:
 
     def load(self, names: Sequence[str]) -> list[Case | None]:
         values = self._redis.mget([f"{_PREFIX}case:{name}" for name in names])
-        return [
-            Case._make((name, *parts[0], parts[1])) if (parts := _decode(value)) else None
-            for name, value in zip(names, values, strict=True)
-        ]
+        return [_case(_inflated(value)) if value else None for value in values]
 
     def shared(self, prefixes: Sequence[str]) -> dict[str, Aligned]:
         values = self._redis.mget([f"{_PREFIX}prefix:{p}" for p in prefixes]) if prefixes else ()
-        found = zip(prefixes, map(_decode, values), strict=True)
-        return {prefix: Aligned(*parts) for prefix, parts in found if parts}
+        found = zip(prefixes, values, strict=True)
+        return {prefix: _aligned(_inflated(value)) for prefix, value in found if value}
 
     def save(self, cases: Sequence[Case], shared: Mapping[str, Aligned]) -> None:
         pipeline = self._redis.pipeline(transaction=False)
         if checks := {case.name: case.check for case in cases if case.check}:
             pipeline.zadd(self._checks, checks).expire(self._checks, CASE_SECONDS)
-        states = {f"{_PREFIX}case:{c.name}": _encode(c[1:-1], c.state) for c in cases}
-        prefixes = {f"{_PREFIX}prefix:{p}": _encode(*aligned) for p, aligned in shared.items()}
+        states = {f"{_PREFIX}case:{c.name}": _encode(c) for c in cases}
+        prefixes = {f"{_PREFIX}prefix:{p}": _encode(aligned) for p, aligned in shared.items()}
         for values, seconds in ((states, CASE_SECONDS), (prefixes, SHARED_SECONDS)):
             if values:
                 pipeline.eval(_SET_ALL, len(values), *values, seconds, *values.values())
@@ -125,16 +125,15 @@ class RedisStore:
             self._redis.zrem(self._checks, *over)
 
 
-_dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+_pack = msgpack.Encoder().encode
+_case, _aligned = msgpack.Decoder(Case).decode, msgpack.Decoder(Aligned).decode
 
 
-def _encode(head: object, state: bytes) -> bytes:
-    value = b"%b\0%b" % (_dumps(head).encode(), state)
+def _encode(record: Case | Aligned) -> bytes:
+    value = _pack(record)
     return value if len(value) < 3000 else zlib.compress(value, 1)
 
 
-def _decode(value: bytes | None) -> tuple[Any, bytes] | None:
-    if value is None:
-        return None
-    head, _, state = (value if value[0] in b"[{" else zlib.decompress(value)).partition(b"\0")
-    return json.loads(head.decode()), state
+def _inflated(value: bytes) -> bytes:
+    """A zlib stream starts with "x", which no MessagePack array does."""
+    return zlib.decompress(value) if value.startswith(b"x") else value

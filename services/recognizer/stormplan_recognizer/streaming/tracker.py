@@ -6,12 +6,13 @@ a gap, a new model, a state that was lost) the case is played again from the rec
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from copy import copy
 from hashlib import blake2b
 from itertools import islice, pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from stormplan.errors import BadInput
-from stormplan_recognizer.streaming.store import Aligned, Case, Store
+from stormplan_recognizer.streaming.store import Aligned, Case, Gap, Store
 
 if TYPE_CHECKING:
     from stormplan_recognizer.recognition import Recognition
@@ -47,12 +48,8 @@ class Event(Protocol):
     def actor(self) -> str: ...
 
 
-class _Work(NamedTuple):
-    case: Case
-    """With the state from before `steps`."""
-    steps: Sequence[str]
-
-
+_Work = tuple[Case, Sequence[str]]
+"""A case as it is to be, but with the state from before the steps that follow it."""
 Answers = list[dict[str, Any]]
 
 
@@ -80,71 +77,69 @@ class Tracker:
             arrived[name].setdefault(sequence, event)
         return self._update(arrived, now) if arrived else []
 
-    def sweep(self, now: float, publish: Callable[[Answers], None], most: int = 500) -> bool:
-        """Look again for events that are awaited, and flag those that have timed out."""
+    def sweep(self, now: float, most: int = 500) -> tuple[list[str], Answers]:
+        """Look again for events that are awaited, and flag those that have timed out.
+
+        The cases stay due until they are `swept`, so an answer that is never sent is made again.
+        """
         if not (names := self._store.due(now, most)):
-            return False
-        known = [case.name for case in self._store.load(names) if case and case.check]
-        if known:
-            publish(self._update({name: {} for name in known}, now))
+            return [], []
+        known = [case.name for case in self._store.load(names) if case]
+        return names, self._update({name: {} for name in known}, now) if known else []
+
+    def swept(self, names: Sequence[str], now: float) -> None:
         self._store.checked(names, now)
-        return len(names) == most
 
     def _update(self, arrived: dict[str, dict[int, Event]], now: float) -> Answers:
-        cases, stale = [], {}
-        for (name, events), old in zip(arrived.items(), self._store.load([*arrived]), strict=True):
-            if old and events and (work := _continued(old, events)):
-                cases.append((old, work))
-            else:
-                stale[name] = old
-        models = dict(self._models({work.case.model for _, work in cases}))
-        works = []
-        for old, work in cases:
-            if (model := models.get(work.case.model)) and model.version == old.version:
+        olds = self._store.load([*arrived])
+        models = dict(self._models({old.model for old in olds if old}))
+        versions = {name: model.version for name, model in models.items()}
+        works, stale = [], {}
+        for (name, events), old in zip(arrived.items(), olds, strict=True):
+            current = old and events and old.version == versions.get(old.model)
+            if old and current and (work := _continued(old, events)):
                 works.append(work)
             else:
-                stale[old.name] = old
+                stale[name] = old
         if stale:
             for event in self._record([*stale]):
                 if event.sequence > 0:
                     arrived[event.case][event.sequence] = event
             replays = [_replayed(name, old, arrived[name], now) for name, old in stale.items()]
-            models |= self._models({work.case.model for work in replays} - models.keys())
-            works += [work for work in replays if work.case.model in models]
+            models |= self._models({case.model for case, _ in replays} - models.keys())
+            works += [(case, steps) for case, steps in replays if case.model in models]
         return self._aligned(works, models, now)
 
     def _aligned(
         self, works: Sequence[_Work], models: Mapping[str, "Recognition"], now: float
     ) -> Answers:
-        prefixes = [_prefix(case, models[case.model].version) for case, _ in works]
-        known = self._store.shared([*{prefix for prefix in prefixes if prefix}])
-        fresh, cases, answers = {}, [], []
-        for (case, steps), prefix in zip(works, prefixes, strict=True):
-            model = models[case.model]
-            if (aligned := known.get(prefix)) is None:
-                state = model.advance(
-                    model.unpack(case.state) if case.state else model.start(), steps
-                )
-                aligned = Aligned(
-                    model.answer(state, case.recent, case.declared), model.pack(state)
-                )
+        prefixes = {
+            case.name: _prefix(case, models[case.model].version)
+            for case, _ in works
+            if len(case.recent) <= SHARED
+        }
+        known, fresh, answers = self._store.shared([*{*prefixes.values()}]), {}, []
+        for case, steps in works:
+            model, prefix = models[case.model], prefixes.get(case.name, "")
+            if aligned := known.get(prefix):
+                answer, case.state = aligned.answer.copy(), aligned.state
+            else:
+                answer, case.state = model.resume(case.state, steps, case.recent, case.declared)
                 if prefix:
-                    known[prefix] = fresh[prefix] = aligned
-            answer = {
-                **aligned.answer,
-                "case": case.name,
-                "incident": case.incident,
-                "actor": case.actor,
-                "sequence": case.sequence,
-                "events": case.sequence,
-            }
-            check = self._flag(answer, case.gaps, now) if case.gaps else 0.0
+                    known[prefix] = fresh[prefix] = Aligned(answer.copy(), case.state)
+            answer["case"], answer["incident"], answer["actor"] = (
+                case.name,
+                case.incident,
+                case.actor,
+            )
+            answer["sequence"] = answer["events"] = case.sequence
+            case.version = model.version
+            case.check = self._flag(answer, case.gaps, now) if case.gaps else 0.0
             answers.append(answer)
-            cases.append(case._replace(version=model.version, check=check, state=aligned.state))
-        self._store.save(cases, fresh)
+        self._store.save([case for case, _ in works], fresh)
         return answers
 
-    def _flag(self, answer: dict[str, Any], gaps: Sequence[Sequence[Any]], now: float) -> float:
+    def _flag(self, answer: dict[str, Any], gaps: Sequence[Gap], now: float) -> float:
         """List the gaps in the answer, and return when to check them, at doubling intervals."""
         lost = [gap for gap in gaps if now >= gap[2] + self._timeout]
         awaited = [gap for gap in gaps if now < gap[2] + self._timeout]
@@ -158,7 +153,7 @@ class Tracker:
 
 def _continued(case: Case, events: Mapping[int, Event]) -> _Work | None:
     """Return the work if the events that are news follow straight on, else None."""
-    steps, sequence, declared, last = [], case.sequence, case.declared, None
+    steps, sequence, last = [], case.sequence, None
     for number in sorted(events):
         if number <= case.sequence:
             if any(first <= number <= end for first, end, _ in case.gaps):
@@ -167,37 +162,32 @@ def _continued(case: Case, events: Mapping[int, Event]) -> _Work | None:
         last, sequence = events[number], sequence + 1
         if number != sequence or last.retracts or last.model != case.model:
             return None
-        declared = last.declared
         if activity := last.activity:
             steps.append(activity)
     if last is None:
-        return _Work(case, ())
-    recent = [*case.recent, *steps][-WINDOW:]
-    head = (case.name, case.model, case.version, last.incident, last.actor, declared, sequence)
-    return _Work(Case(*head, case.gaps, recent, case.check, case.state), steps)
+        return case, ()
+    recent = (*case.recent, *steps)[-WINDOW:]
+    head = (case.name, case.model, case.version, last.incident, last.actor, last.declared)
+    return Case(*head, sequence, case.gaps, recent, case.check, case.state), steps
 
 
 def _replayed(name: str, old: Case | None, events: Mapping[int, Event], now: float) -> _Work:
     numbers = sorted(events)
     mistaken = {event.retracts for event in events.values()}
     steps = [events[n].activity for n in numbers if n not in mistaken and events[n].activity]
-    case = old or Case(name, "")
-    highest = max([case.sequence, *numbers[-1:]])
+    case = copy(old) if old else Case(name, "")
+    highest, since = max([case.sequence, *numbers[-1:]]), case.gaps
     if last := events.get(highest):
         case = Case(name, last.model, "", last.incident, last.actor, last.declared)
-    since = old.gaps if old else ()
-    gaps = [
+    case.sequence, case.recent, case.state = highest, tuple(steps[-WINDOW:]), b""
+    case.gaps = tuple(
         (a + 1, b - 1, next((at for first, end, at in since if first <= a + 1 <= end), now))
         for a, b in pairwise([0, *numbers, highest + 1])
         if b > a + 1
-    ]
-    return _Work(
-        case._replace(sequence=highest, gaps=gaps, recent=steps[-WINDOW:], state=b""), steps
     )
+    return case, steps
 
 
 def _prefix(case: Case, version: str) -> str:
-    if len(case.recent) > SHARED:
-        return ""
     trace = repr([case.declared, *case.recent]).encode()
     return f"{version}:{blake2b(trace, digest_size=12).hexdigest()}"
