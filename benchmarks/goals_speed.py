@@ -47,7 +47,8 @@ def peer_cost(net: Any, trace: Sequence[str], variant: str = "dijkstra_less_memo
 
 def stream(model: Recognition, trace: Sequence[str], *, explain: bool = False) -> list[int]:
     """Score after every event, and return the last costs."""
-    state, costs = model.start(), []
+    state = model.start()
+    costs: list[int] = []
     for count, activity in enumerate(trace, 1):
         model.advance(state, [activity])
         if explain:

@@ -46,7 +46,7 @@ def models_of(tasks: dict[str, Task], afterwards: Iterable[Step] = ()) -> dict[s
             if step.actor:
                 steps[step.actor][level].append((step, required))
     for step in afterwards:
-        if step.actor in steps and step.id not in in_force:
+        if step.actor and step.actor in steps and step.id not in in_force:
             for listed in steps[step.actor].values():
                 listed.append((step, False))
     return {

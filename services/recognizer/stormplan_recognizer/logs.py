@@ -70,6 +70,7 @@ def _first_naming(
     errors = []
     for needed in ((), ("case", "goal"), ALIASES):
         try:
+            aliases: dict[str, tuple[str, ...]]
             aliases = {column: others[column] for column in needed if column in others}
             return read_table(data, log.name, required, aliases=aliases)
         except BadInput as error:
@@ -78,7 +79,7 @@ def _first_naming(
 
 
 def _xes(data: bytes, log: EventLog, goals: bool) -> list[Case]:
-    cases = []
+    cases: list[Case] = []
     activity, goal = log.activity or "concept:name", log.goal or "goal"
     try:
         for _, trace in etree.iterparse(io.BytesIO(data.lstrip()), tag="{*}trace", **XML):

@@ -187,7 +187,7 @@ class Recognition:
     def resume(
         self, packed: bytes, activities: Sequence[str], recent: Sequence[str], declared: str = ""
     ) -> tuple[Answer, bytes]:
-        """Advance a state that is kept as bytes, empty at first; return the answer and new bytes."""
+        """Advance a state kept as bytes, which are empty at first; return its answer and bytes."""
         try:
             state, views, first = self._bench.parts
         except AttributeError:

@@ -91,7 +91,8 @@ def expand(net: Net, limit: int = MAX_STATES) -> Automaton:
     """Return the net's reachability graph, without the states from which no run ends."""
     enabled = _enabling(net)
     states = {net.initial: 0}
-    queue, edges, dead = deque(states), [], []
+    queue, dead = deque(states), []
+    edges: list[Edge] = []
     while queue:
         tokens = queue.popleft()
         before = len(edges)
@@ -132,7 +133,8 @@ def play_out(net: Net, runs: int = 300, longest: int = 1000) -> list[Trace]:
     """Return the complete ones of some seeded random runs."""
     enabled, choose, traces = _enabling(net), random.Random(0).choice, []
     for _ in range(runs):
-        tokens, labels = net.initial, []
+        tokens = net.initial
+        labels: list[str | None] = []
         for _ in range(longest):
             options = list(enabled(tokens))
             if tokens in net.finals or not (options or net.finals):

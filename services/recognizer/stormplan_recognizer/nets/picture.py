@@ -28,7 +28,8 @@ def write_svg(net: Net, title: str, titles: Mapping[str, str]) -> bytes:
     nodes, arcs = _nodes(net, titles), _arcs(net)
     half = {node: _half_width(*look) for node, look in nodes.items()}
     layers = _layers([*(f"p{place}" for place in net.initial), *nodes], arcs, len(net.initial))
-    at, left = {}, GAP / 2
+    at: dict[str, tuple[float, float]] = {}
+    left = GAP / 2
     for layer in layers:
         widest = max(half[node] for node in layer)
         at |= {node: (left + widest, ROW * (row + 1.5)) for row, node in enumerate(layer)}

@@ -25,7 +25,8 @@ def read_pnml(data: bytes, name: str) -> Net:
     nodes = [place for place in net.iter("{*}place") if place.get("id")]
     places = {place.get("id"): index for index, place in enumerate(nodes)}
     labels = {t.get("id"): _label(t) for t in net.iter("{*}transition")}
-    inputs, outputs = defaultdict(list), defaultdict(list)
+    inputs: dict[str, list[int]] = defaultdict(list)
+    outputs: dict[str, list[int]] = defaultdict(list)
     for arc in net.iter("{*}arc"):
         source, target = arc.get("source"), arc.get("target")
         if (kind := arc.findtext("{*}arctype/{*}text", "normal").strip()) != "normal":
