@@ -100,6 +100,13 @@ def test_edits_in_a_spreadsheet_become_corrections(local):
     assert review.unread == []
 
 
+@pytest.mark.parametrize("mistyped", ["boats.", ""])
+def test_a_row_whose_id_is_mistyped_is_still_the_same_duty(local, mistyped):
+    rows = rows_of(local)
+    row(rows, "boats")["id"] = mistyped
+    assert opened(local, rows) == PLAN
+
+
 def test_a_status_merges_two_duties(local):
     rows = rows_of(local)
     row(rows, "cranes")["status"] = "merge into GATES"

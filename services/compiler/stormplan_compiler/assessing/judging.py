@@ -103,7 +103,7 @@ def _ladders(reading: Reading) -> dict[Ladder, list[Trigger]]:
 def _lead_ins(reading: Reading) -> dict[tuple[str, str], str]:
     clauses = reading.clauses
     return {
-        (clause.section, key(clause.text).rstrip(";.。")): clauses[clause.lead_in].text
+        (clause.section, key(clause.text).rstrip(";")): clauses[clause.lead_in].text
         for clause in clauses
         if clause.kind == "trigger" and clause.lead_in is not None and clause.lead_in < len(clauses)
     }
@@ -120,7 +120,7 @@ def _judge_ladder(
         together: defaultdict[str, list[int]] = defaultdict(list)
         judged, bases = [], set[Test]()
         for trigger in own:
-            lead_in = lead_ins.get((trigger.section, key(trigger.quote).rstrip(";.。")), "")
+            lead_in = lead_ins.get((trigger.section, key(trigger.quote).rstrip(";")), "")
             if is_catch_all(trigger.quote):
                 judged.append(Judgement(trigger=trigger, verdict="discretion"))
                 continue

@@ -33,7 +33,7 @@ def shown(text: str | None) -> str:
 
 
 def key(text: str) -> str:
-    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", text).casefold())
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", text).casefold()).rstrip(".。")
 
 
 def typed(text: str) -> str:

@@ -143,6 +143,7 @@ class _Editing:
         copies: defaultdict[str, list[Placed]] = defaultdict(list)
         for place, row in (*duties, *unread):
             copies[cell.key(cell.typed(row.get("id", "")))].append((place, row))
+        _rejoin(written, copies)
         for name, old in written.items():
             if old["kind"] == "unread":
                 self._unread(old, copies.pop(name, []))
@@ -253,6 +254,18 @@ class _Editing:
                     self.draft.types.pop(names.get(name, name), None)
                 elif (name, kind) not in written:
                     self.draft.apply(Term(text=names.get(name, name), type=kind))
+
+
+def _rejoin(written: Mapping[str, Row], copies: dict[str, list[Placed]]) -> None:
+    """Give a row whose id was mistyped or cleared back to the duty that it still describes."""
+
+    def wording(row: Row) -> tuple[str, ...]:
+        return tuple(cell.shown(row.get(c, "")) for c in ("level", "action", "object", "quote"))
+
+    gone = {wording(old): name for name, old in written.items() if name not in copies}
+    for stray in [name for name in copies if name not in written]:
+        for placed in copies.pop(stray):
+            copies.setdefault(gone.pop(wording(placed[1]), stray), []).append(placed)
 
 
 def _parts(row: Row) -> tuple[str, str, bool]:
