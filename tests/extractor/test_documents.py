@@ -260,3 +260,11 @@ def test_a_damaged_word_file_is_read_or_refused():
             outcomes.append(outline(bytes(data), "plan.docx").levels)
     assert len(outcomes) < 40
     assert all(levels == ["IV", "III", "II", "I"] for levels in outcomes)
+
+
+def test_a_number_alone_on_its_line_belongs_to_the_text_after_it():
+    clauses = outline(b"1.\nClose the port.\n2. \n\nOpen the halls.", "plan.txt").clauses
+    assert [(c.item, c.text) for c in clauses] == [
+        ("1.", "Close the port."),
+        ("2.", "Open the halls."),
+    ]

@@ -132,6 +132,13 @@ def test_a_table_over_several_pages_is_read_by_cell(rules, repeat):
     assert (last.text, last.levels, last.actors) == (after, (), ())
 
 
+def test_a_wrapped_title_of_an_officer_is_one_actor():
+    officers = Paragraph("Executive Engineer, Irrigation<br/>Superintendent of Police", CELL)
+    rows = [["Who", "Action"], [officers, "Close the gates."]]
+    (clause,) = bodies(pdf([Table(rows, [110, 200], style=GRID)], furniture=False))
+    assert clause.actors == ("Executive Engineer, Irrigation", "Superintendent of Police")
+
+
 def test_a_cell_that_runs_over_the_page_keeps_its_actor_and_its_sentence():
     long = " ".join(duty(n) for n in range(30))
     rows = [["Agency", "Action"], ["Police", Paragraph(long, CELL)], ["Navy", "Stand by."]]

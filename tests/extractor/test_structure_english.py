@@ -388,3 +388,10 @@ def test_a_checklist_that_each_level_repeats_is_not_a_contents_page():
 def test_a_lead_in_styled_as_a_heading_still_leads_in():
     reading = read("# Plan\n## The Governor will:\n1. Declare an emergency.", "plan.md")
     assert reading.clauses[find(reading, "Declare").lead_in].kind == "body"
+
+
+@pytest.mark.parametrize(("title", "count"), [("Trigger", 1), ("Triggers", 2)])
+def test_the_points_of_a_single_trigger_hold_together(title, count):
+    points = "- Winds pass 177 km/h.\n- Landfall is forecast in Region 5.\n"
+    text = "".join(f"## {level} Alert\n### {title}\n{points}" for level in ("Yellow", "Red"))
+    assert len(read(f"# Plan\n{text}", "plan.md").triggers) == 2 * count

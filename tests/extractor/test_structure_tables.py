@@ -160,3 +160,9 @@ def test_a_directory_holds_no_duties():
 def test_tasks_beside_a_short_function_are_duties():
     reading = read(["Function", "Agency", "Task"], ["Shelter", "Red Cross", "Open the halls."])
     assert ((), ("Red Cross",), "Open the halls.") in duties(reading)
+
+
+def test_officers_on_separate_lines_keep_their_offices():
+    officers = "Executive Engineer, Irrigation<br>Ministry of Health<br>Superintendent of Police"
+    reading = read(["Activity", "Responsible officer"], ["Close the gates.", officers])
+    assert duties(reading)[0][1] == tuple(officers.split("<br>"))

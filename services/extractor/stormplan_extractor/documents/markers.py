@@ -101,6 +101,12 @@ def marker_of(text: str) -> Marker | None:
     return _marker(text[:48])
 
 
+def is_bare_marker(line: str) -> bool:
+    """Whether `line` is an item's number or bullet, cut off from its words."""
+    marker = marker_of(line)
+    return marker is not None and not marker.division and marker.end == len(line)
+
+
 def _enclosed(text: str, match: re.Match[str]) -> Marker | None:
     opening, token, closing = match.groups()
     bracket = closing in ")）"

@@ -41,7 +41,7 @@ def read_markdown(text: str, name: str) -> Document:
     # Indented paragraphs are prose in a plan, never code.
     parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_MARKDOWN_DEPTH + 2})
     parser.enable(["table", "strikethrough"]).disable("code")
-    tokens = parser.parse(text)
+    tokens = parser.parse(text.replace("\xa0", " ").replace("#\u3000", "# "))
     for token in tokens:
         # Past its own limit the parser drops text without a word.
         if token.level > MAX_MARKDOWN_DEPTH:

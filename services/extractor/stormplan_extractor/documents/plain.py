@@ -19,7 +19,7 @@ from stormplan_extractor.documents.blocks import (
     tidy,
 )
 from stormplan_extractor.documents.contents import says
-from stormplan_extractor.documents.markers import marker_of
+from stormplan_extractor.documents.markers import is_bare_marker, marker_of
 
 ENDED = re.compile(r"""[.。!！?？:：;；][”’"')）]*$""")
 _HAN = re.compile(f"[{HAN}]")
@@ -143,6 +143,8 @@ def _goes_on(held: list[str], last: str, raw: str, gap: bool, width: int | None)
     if marker := marker_of(line):
         # A wrapped line can open with "(2) hours" or "4.2.2条规定".
         return bool(full and not ended and not gap and not marker.bullet and _in_passing(line))
+    if len(held) == 1 and is_bare_marker(before):
+        return True
     if _HAN.search(before):
         return _chinese_goes_on(held, line, full and _indent(raw) <= _indent(last))
     if line[0].islower():

@@ -108,9 +108,22 @@ def _triggers(
     words: Words,
 ) -> Iterator[Trigger]:
     started = set()
-    for condition in conditions:
+    placed = [
+        (condition, level)
+        for condition in conditions
+        for level in (
+            scale.among(condition.mentions) if condition.mentions else levels[condition.node]
+        )
+    ]
+    listed = {(hazards[c.node], level) for c, level in placed if not c.in_passing}
+    for condition, level in placed:
         node = condition.node
-        for level in scale.among(condition.mentions) if condition.mentions else levels[node]:
+        # Where a level's conditions are listed, a remark elsewhere only retells them.
+        if (
+            level in levels[node]
+            or not condition.in_passing
+            or (hazards[node], level) not in listed
+        ):
             started.add((hazards[node], level))
             yield Trigger(
                 hazard=hazards[node], level=level, quote=condition.quote, section=section_of(node)

@@ -58,7 +58,8 @@ def split_names(text: str, words: Words) -> list[str]:
     for start, end in bounds:
         part = words.bodies("article").sub("", listed[start:end].strip())
         # "Director, Health Services" is one officer.
-        if names and part and pattern("en", "bodies", "post").fullmatch(names[-1]):
+        post = pattern("en", "bodies", "post")
+        if names and part and post.fullmatch(names[-1]) and not post.match(part):
             names[-1] += f", {part}"
         elif part:
             names += _split_at_and(part, words)
@@ -87,7 +88,11 @@ def names_in_cell(cell: Sequence[Paragraph], words: Words) -> tuple[str, ...]:
     for paragraph in cell:
         for index, line in enumerate(paragraph.lines or (paragraph.text,)):
             marker = marker_of(line) if index == 0 else None
-            if entries and not marker and _wraps(entries[-1][-1], line, index > 0, words):
+            if (
+                entries
+                and not marker
+                and _wraps(join_lines(entries[-1][-4:]), line, index > 0, words)
+            ):
                 entries[-1].append(line)
             else:
                 entries.append([line[marker.end :] if marker else line])
@@ -103,9 +108,13 @@ def _wraps(before: str, line: str, mended: bool, words: Words) -> bool:
         return (mended and not ended) or bool(words.bodies("head").fullmatch(line.split("、")[0]))
     if re.search(r"(?:[/&-]|\b(?:of|and|or|for|the))$", before) or re.match(r"[a-z(/&]", line):
         return True
+    if mended and before.endswith(","):
+        return True
     if _is_dependent(line, words):
         return mended or not _ends_name(before, words)
-    return mended and not _ends_name(before, words)
+    # "Ministry of Health" ends with no head, and is whole if another name follows.
+    whole = is_body(before, words) and is_body(re.sub(" (of|for)$", "", line), words)
+    return mended and not (whole or _ends_name(before, words))
 
 
 def assigned(text: str, words: Words) -> tuple[tuple[str, ...], bool]:

@@ -100,7 +100,8 @@ def _under_heading(node: Node, title: str, place: _Place, words: Words) -> tuple
     # A row's topic does not take it out of a chapter on preparedness or recovery.
     phase = _phase(title, words) if not node.in_table or place.phase == "response" else None
     own = replace(place, phase=phase or place.phase, lead_in=None)
-    actors = node.actors or in_charge(title, words) or place.actors
+    of_row = place.actors if any(a.actors and not a.text for a in node.lineage()) else ()
+    actors = node.actors or of_row or in_charge(title, words) or place.actors
     return own, replace(own, headings=place.headings + (title,) * bool(title), actors=actors)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stormplan.model.language import sentences
 from stormplan_extractor.documents.blocks import join_lines
@@ -17,11 +17,29 @@ class Condition:
     quote: str
     mentions: list[Mention]
     """The levels that it starts; if none, those that it stands under."""
+    in_passing: bool = False
+    """Found in running text, and not under a title or in a list of conditions."""
 
 
 def find_conditions(root: Node, words: Words) -> list[Condition]:
     """Return the start conditions, and set the kind of the nodes that hold nothing else."""
-    return list(_conditions(root, words))
+    found: list[Condition] = []
+    for condition in _conditions(root, words):
+        if found and _is_one_with(found[-1], condition, words):
+            found[-1] = replace(found[-1], quote=f"{found[-1].quote} {condition.quote}")
+        else:
+            found.append(condition)
+    return found
+
+
+def _is_one_with(earlier: Condition, condition: Condition, words: Words) -> bool:
+    """The points under one "Trigger", unlike those under "Triggers", describe it together."""
+    title = condition.node.parent
+    if not title or title.kind != "heading" or earlier.node.parent is not title:
+        return False
+    whole = earlier.node.kind == condition.node.kind == "trigger" and not condition.mentions
+    single = words.outline("one_trigger").search(title.text)
+    return bool(whole and single) and not words.outline("or_else").search(earlier.quote[-8:])
 
 
 def _conditions(parent: Node, words: Words) -> Iterator[Condition]:
@@ -46,7 +64,9 @@ def _lists_conditions(node: Node, words: Words) -> bool:
 def _started(sentence: str, words: Words) -> list[Mention]:
     """Return the levels that a sentence starts, and not those that it starts from."""
     verbs = list(words.outline("starts").finditer(sentence))
-    for text in (sentence[verbs[-1].end() :] if verbs else "", sentence):
+    # "If Level 2 is in force, the Mayor declares a curfew" starts nothing.
+    whole = "" if verbs and words.outline("conditional").match(sentence) else sentence
+    for text in (sentence[verbs[-1].end() :] if verbs else "", whole):
         if named := [m for m in levels_named(text, words, alone=False) if m.scale != TIMETABLE]:
             return named
     return []
@@ -76,12 +96,13 @@ def _listed(lead_in: Node, words: Words) -> Iterator[Condition]:
 
 def _stated(node: Node, words: Words) -> Iterator[Condition]:
     text = node.text
-    if _under_trigger_title(node, words) and _under_level(node) and _is_condition(text, words):
-        node.kind = "trigger"
+    spans = sentences(text)
+    titled = _under_trigger_title(node, words) and _under_level(node)
+    if titled and _is_condition(text[: spans[0][1]], words):
+        node.kind = "trigger" if _is_condition(text, words) else "body"
         if not (node.children and words.introduces(text)):
             yield Condition(node, text, [])
         return
-    spans = sentences(text)
     parent = node.parent
     opening = bool(parent and parent.kind == "heading" and parent.mentions and not node.previous)
     only_conditions = True
@@ -90,7 +111,7 @@ def _stated(node: Node, words: Words) -> Iterator[Condition]:
         sets = words.outline("sets_level").search(sentence[:600])
         named = _started(sentence, words) if sets else []
         if named and _is_about(named, node):
-            yield Condition(node, sentence, named if words.language == "zh" else named[:1])
+            yield Condition(node, sentence, named if words.language == "zh" else named[:1], True)
         elif (first and sets and words.outline("this_level").match(sentence)) or (
             first and words.outline("forecast").search(sentence) and not words.orders(sentence)
         ):
@@ -124,12 +145,13 @@ def _under_level(node: Node) -> bool:
 def _under_trigger_title(node: Node, words: Words) -> bool:
     titles = [above for above in node.lineage() if above.kind == "heading"]
     for title in titles[:2]:
-        if words.outline("action_title").search(title.text) and (
-            words.language == "en" or not words.outline("trigger_title").search(title.text)
-        ):
+        text = re.sub(r"\(.*?\)", "", title.text[:200])
+        triggers = words.outline("trigger_title").search(text)
+        if words.outline("action_title").search(text) and (words.language == "en" or not triggers):
             return False
-        if words.outline("trigger_title").search(title.text):
-            return True
+        if triggers:
+            row = title.in_table and title.rank is None
+            return not row and (words.language == "zh" or words.length(text) <= 8)
         if not title.mentions:
             return False
     return False

@@ -10,7 +10,7 @@ from itertools import pairwise, takewhile
 from stormplan.model.language import HAN
 from stormplan_extractor.documents.blocks import EMPHASISED, Paragraph, join_lines, tidy
 from stormplan_extractor.documents.contents import says
-from stormplan_extractor.documents.markers import marker_of
+from stormplan_extractor.documents.markers import is_bare_marker, marker_of
 from stormplan_extractor.documents.pdf.pages import Word
 from stormplan_extractor.documents.plain import ENDED
 
@@ -129,6 +129,8 @@ def _is_full(line: Line, following: Line) -> bool:
 
 def _goes_on(held: list[Line], line: Line, typography: Typography) -> bool:
     before, first = held[-1], held[0]
+    if before is first and is_bare_marker(first.text) and not marker_of(line.text):
+        return True
     if abs(line.size - before.size) > 0.12 * line.size:
         return False
     step = (line.y - before.y) / line.size

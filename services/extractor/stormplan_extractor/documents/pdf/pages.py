@@ -148,7 +148,8 @@ def _words(text: Any, characters: str, found: list[re.Match[str]], turn: Turn) -
         font.value = b""
         raw.FPDFText_GetFontInfo(text, start, font, len(font), None)
         raw.FPDFText_GetCharOrigin(text, start, x, y)
-        if len(word) == 1 and ((_SYMBOLS.search(font.value) and word.isalpha()) or word < " "):
+        control = word < "\xa0" and not word.isprintable()
+        if len(word) == 1 and (control or (word.isalpha() and _SYMBOLS.search(font.value))):
             word = "•"
         elif word[-1] in "\ufffe\x02":
             word = f"{word[:-1]}-"
