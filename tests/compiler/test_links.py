@@ -92,6 +92,15 @@ def test_an_evacuation_waits_for_its_order_where_the_plan_has_one():
     assert pairs(compiled(plan, "IV")) == {("order", "move"): ("inferred", "approval")}
 
 
+@pytest.mark.parametrize(
+    "source", ["IMD | issue | cyclone bulletins", "Office | get | the weather report from IMD"]
+)
+def test_information_from_a_body_comes_from_its_own_step_or_the_one_that_fetches_it(source):
+    tell = duty("b", "Police | warn | villages", timing=("after getting information from IMD",))
+    plan = reading(clause("IV", duty("a", source)), clause("IV", tell))
+    assert pairs(compiled(plan, "IV")) == {("a", "b"): ("stated", "information")}
+
+
 def test_a_step_draws_on_a_member_that_is_not_out():
     review = Review(reading=CITY, groups=(Group(name="Met", members=("Radar", "Buoys")),))
     task = compiled(review, "IV", unavailable=("Radar",))
@@ -192,6 +201,13 @@ def test_a_policys_numbered_items_are_not_a_sequence():
         levels=(),
     )
     assert compiled(plan).links == ()
+    items = [
+        ("1.", "一", "| 落实 | 责任"),
+        ("2.", "一", "| 健全 | 机构"),
+        ("1.", "二", "| 建设 | 平台"),
+    ]
+    clauses = (clause(None, duty(words, words), item=n, section=part) for n, part, words in items)
+    assert compiled(reading(*clauses, levels=())).links == ()
 
 
 def test_the_baseline_has_can_and_has_predicates_and_no_order(tmp_path):
