@@ -43,16 +43,12 @@ def asserted(text: str) -> Said:
     return Said([part for part in parts if not doubt.search(part)], language)
 
 
-def hints_at_outage(text: str) -> bool:
-    """A test that is much quicker than `outages`, and that most messages fail."""
-    return bool(
-        pattern("en", "messages", "hint").search(text)
-        or (not text.isascii() and pattern("zh", "messages", "hint").search(text))
-    )
-
-
-def outages(said: Said, places: Sequence[str] = ()) -> Iterator[Claim]:
+def outages(text: str, places: Sequence[str] = ()) -> Iterator[Claim]:
     """Yield each road, shelter or works that is said to be out of use, or in use again."""
+    languages: tuple[Language, ...] = ("en",) if text.isascii() else ("en", "zh")
+    if not any(pattern(language, "messages", "hint").search(text) for language in languages):
+        return
+    said = asserted(text)
 
     def cue(key: str) -> re.Pattern[str]:
         return pattern(said.language, "messages", key)
@@ -86,53 +82,55 @@ def name_key(name: str) -> str:
     return " ".join(_TERM.findall(unicodedata.normalize("NFKC", name).casefold()))
 
 
-def terms(text: str, language: Language) -> frozenset[str]:
-    """Return the stems of the English words that matter, and pairs of Chinese characters."""
+def terms(text: str) -> set[str]:
+    """Return the stems of English words, and pairs of Chinese characters."""
     found = set()
-    for word in _TERM.findall(pattern(language, "messages", "empty").sub(" ", text).casefold()):
-        if word[0] < HAN[0]:
-            found.add(_ENDING.sub("", word))
-        else:
+    for word in _TERM.findall(text.casefold()):
+        if word[0] >= HAN[0]:
             found.update(word[at : at + 2] for at in range(max(1, len(word) - 1)))
-    return frozenset(found)
+        else:
+            found.add(_ENDING.sub("", word) if word[-1] in "gdse" else word)
+    return found
 
 
 class Expectations:
     """The conditions that a plan waits on and the steps that it holds, found by their words."""
 
     def __init__(self, task: Task) -> None:
-        self._language = language = task.language
-        conditions = {waiting.condition for waiting in task.waiting}
-        self._conditions = _Index((c, terms(c, language)) for c in sorted(conditions))
+        self._language = task.language
+        conditions = sorted({waiting.condition for waiting in task.waiting})
+        self._conditions = _Index((one, self._terms(one)) for one in conditions)
         self._steps: dict[str, list[Step]] = defaultdict(list)
         for step in task.steps:
             if step.actor:
                 self._steps[step.actor].append(step)
-        self._actors = _Index((actor, terms(actor, language)) for actor in self._steps)
-        self.waits = bool(conditions)
+        self._actors = _Index((actor, self._terms(actor)) for actor in self._steps)
 
-    def conditions(self, said: Said) -> Iterator[Claim]:
-        for clause in _real_clauses(said):
-            for condition in self._conditions.covered(terms(clause, said.language), fewest=2):
-                yield Claim("condition", condition, condition)
+    def conditions(self, text: str) -> Iterator[Claim]:
+        if self._conditions.covered(text[:LONGEST], fewest=2):
+            for clause in _real_clauses(asserted(text)):
+                for condition in self._conditions.covered(clause, fewest=2):
+                    yield Claim("condition", condition, condition)
 
-    def steps(self, said: Said, triples: Iterable[Triple]) -> Iterator[Claim]:
+    def steps(self, text: str, triples: Iterable[Triple]) -> Iterator[Claim]:
         """Yield the steps whose agency is said to have done their verb to their object."""
-        language = self._language
+        gap = " " * (self._language == "en")
         for triple in triples:
-            if triple.negated or not any(triple.predicate in c for c in _real_clauses(said)):
+            actors = [] if triple.negated else self._actors.covered(triple.subject, fewest=1)
+            if not actors or not any(triple.predicate in c for c in _real_clauses(asserted(text))):
                 continue
-            verb = terms(triple.predicate, language)
-            rest = terms(" ".join((triple.object, *triple.modifiers)), language)
-            for actor in self._actors.covered(terms(triple.subject, language), fewest=1):
-                for step in self._steps[actor]:
-                    action, what = (
-                        terms(t, language) for t in (step.duty.action, step.duty.object)
-                    )
-                    if action & verb and what and len(what & rest) >= OBJECT_COVERED * len(what):
-                        gap = " " * (language == "en")
-                        told = f"{actor}: {step.duty.action}{gap}{step.duty.object}"
-                        yield Claim("done", step.id, told)
+            verb, rest = (
+                terms(triple.predicate),
+                terms(" ".join((triple.object, *triple.modifiers))),
+            )
+            for step in (step for actor in actors for step in self._steps[actor]):
+                action, what = self._terms(step.duty.action), self._terms(step.duty.object)
+                if action & verb and what and len(what & rest) >= OBJECT_COVERED * len(what):
+                    told = f"{step.actor}: {step.duty.action}{gap}{step.duty.object}"
+                    yield Claim("done", step.id, told)
+
+    def _terms(self, text: str) -> set[str]:
+        return terms(pattern(self._language, "messages", "empty").sub(" ", text))
 
 
 def _real_clauses(said: Said) -> Iterator[str]:
@@ -142,7 +140,7 @@ def _real_clauses(said: Said) -> Iterator[str]:
 
 
 class _Index:
-    def __init__(self, entries: Iterable[tuple[str, frozenset[str]]]) -> None:
+    def __init__(self, entries: Iterable[tuple[str, set[str]]]) -> None:
         self._sizes: dict[str, int] = {}
         self._holders: dict[str, list[str]] = {}
         for name, words in entries:
@@ -150,8 +148,9 @@ class _Index:
             for word in words:
                 self._holders.setdefault(word, []).append(name)
 
-    def covered(self, words: Iterable[str], fewest: int) -> list[str]:
-        hits = Counter(name for word in words for name in self._holders.get(word, ()))
+    def covered(self, text: str, fewest: int) -> list[str]:
+        words = terms(text) & self._holders.keys() if self._holders else ()
+        hits = Counter(name for word in words for name in self._holders[word])
         return sorted(
             n for n, count in hits.items() if count >= max(fewest, COVERED * self._sizes[n])
         )

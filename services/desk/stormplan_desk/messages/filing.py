@@ -1,7 +1,7 @@
 """Storing triaged messages, once each, and each in its cluster."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, fields
 from datetime import timedelta
 from typing import Any
@@ -90,7 +90,7 @@ class Filer:
         ]
         tables.insert(write, statements, found)
         tables.add(write, "processed", len(found) + sum(not row["informative"] for row in rows))
-        self._proposer.hear(write, [_heard(*each) for each in heard if each[1] != ERASED])
+        self._proposer.hear(write, [_heard(*each, known) for each in heard if each[1] != ERASED])
         if heard:
             feed.announce(write, "messages")
 
@@ -220,6 +220,6 @@ def _plain(triples: Iterable[Triple]) -> list[Row]:
     return [{name: getattr(triple, name) for name in _TRIPLE} for triple in triples]
 
 
-def _heard(number: int, cluster: int, one: TriagedMessage) -> Heard:
+def _heard(number: int, cluster: int, one: TriagedMessage, known: Container[str]) -> Heard:
     places = [place.text for place in one.triage.places]
-    return Heard(number, cluster, one.message.text, places, one.triples)
+    return Heard(number, cluster, one.message.text, places, one.triples, one.message.key in known)

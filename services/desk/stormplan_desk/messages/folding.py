@@ -58,9 +58,7 @@ def _both(key: str) -> re.Pattern[str]:
 
 def wording(text: str) -> Wording:
     text = unicodedata.normalize("NFKC", core(text)).replace("@user", " ")
-    # "Shelter A" is a name, where "a shelter" is not.
-    kept = _both("filler").sub(lambda word: "A" if word[0] == "A" and word.start() else " ", text)
-    written = _WORD.findall(kept) or text.split()
+    written = _WORD.findall(_both("filler").sub(" ", text)) or text.split()
     return Wording(
         tuple(word.casefold() for word in written),
         frozenset(word.casefold() for word in written if not word.islower()),

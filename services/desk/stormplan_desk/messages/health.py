@@ -12,7 +12,13 @@ from stormplan_desk.record.database import Write, column, metadata
 
 SILENCE = timedelta(seconds=3 * REPORT_SECONDS)
 
-table = sa.Table("feeds", metadata, column("service", key=True), column("report", sa.LargeBinary))
+table = sa.Table(
+    "feeds",
+    metadata,
+    column("service", key=True),
+    column("report", sa.LargeBinary),
+    info={"passing": True},
+)
 
 
 def last(db: sa.Connection) -> FeedReport | None:

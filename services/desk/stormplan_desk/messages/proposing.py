@@ -39,6 +39,8 @@ class Heard(NamedTuple):
     text: str
     places: Sequence[str]
     triples: Sequence[Triple]
+    read: bool = False
+    """Whether only its triples are new."""
 
 
 class Proposer:
@@ -78,16 +80,13 @@ class Proposer:
         write.put(scans, incident=id, amended=amended, after=after, until=until)
 
     def _claims(self, message: Heard, targets: list[str]) -> Iterator[tuple[str, Claim]]:
-        expected = {id: self._expected[id][1] for id in targets if id}
-        hinted = claims.hints_at_outage(message.text)
-        if not (hinted or any(one.waits or message.triples for one in expected.values())):
-            return
-        said = claims.asserted(message.text)
-        for claim in claims.outages(said, message.places) if hinted else ():
+        text = message.text
+        for claim in () if message.read else claims.outages(text, message.places):
             yield from ((id, claim) for id in targets if len(claim.subject) <= limits.NAME)
-        for id, one in expected.items():
-            for claim in (*one.conditions(said), *one.steps(said, message.triples)):
-                yield id, claim
+        for id in filter(None, targets):
+            expected = self._expected[id][1]
+            conditions = () if message.read else expected.conditions(text)
+            yield from ((id, c) for c in (*conditions, *expected.steps(text, message.triples)))
 
 
 def to_reread(db: sa.Connection) -> tuple[str, int] | None:

@@ -51,7 +51,9 @@ def restore(record: Database, chunks: Iterable[bytes], by: str) -> dict[str, int
 
 
 def _tables() -> list[sa.Table]:
-    return [table for table in metadata.sorted_tables if table is not feed.notices]
+    """Leave out what only tells of the running deployment."""
+    lasting = (table for table in metadata.sorted_tables if not table.info.get("passing"))
+    return [table for table in lasting if table is not feed.notices]
 
 
 def _copy(source: sa.Connection, target: sa.Connection) -> dict[str, int]:

@@ -10,7 +10,7 @@ from stormplan.model.messages import Erasure, FeedReport, TriagedMessage, retent
 from stormplan.service import Call, Context, Delivery, background, consumes, rpc
 from stormplan.v1 import desk_messages_pb2 as pb
 from stormplan.v1 import message_pb2
-from stormplan_desk.messages import erasing, health, proposals, proposing, queue, tables
+from stormplan_desk.messages import claims, erasing, health, proposals, proposing, queue, tables
 from stormplan_desk.messages.filing import Filer
 from stormplan_desk.record.database import Write, now
 from stormplan_desk.service.part import Part
@@ -31,6 +31,9 @@ class MessageCalls(Part):
         super().warm()
         # A crash may have come between an erasure and its scrubbing.
         self._unscrubbed.set()
+        # Compiling these patterns would otherwise hold up a write.
+        for text in ("They closed Quay Road.", "海滨路封闭"):
+            list(claims.outages(text))
         with self.record.read() as db:
             self._filer.catch_up(db)
 
