@@ -86,6 +86,10 @@ def test_a_correction_that_cannot_be_meant_is_refused(correction, cause):
         correct(PLAN, [correction])
 
 
+def test_an_accent_typed_as_a_separate_character_is_the_same_letter():
+    assert correct(PLAN, [edit("boats", actor="Pre\u0301fet")]).edited[0].actor == "Pr\u00e9fet"
+
+
 def test_restoring_undoes_a_deletion_and_then_an_edit():
     review = correct(PLAN, [edit("boats", actor="X"), DeleteDuty(duty="boats")])
     review = correct(review, [RestoreDuty(duty="boats")])

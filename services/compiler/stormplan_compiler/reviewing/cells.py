@@ -29,7 +29,8 @@ _UNITS = (("d", 86400), ("h", 3600), ("min", 60), ("sec", 1))
 
 def shown(text: str | None) -> str:
     """Return `text` as one line that every format can hold."""
-    return " ".join(_UNPRINTABLE.sub("", text or "").split())[:MAX_CELL]
+    text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text or ""))
+    return " ".join(text.split())[:MAX_CELL]
 
 
 def key(text: str) -> str:
