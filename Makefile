@@ -1,8 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
-UV := $(BIN)/uv pip install --quiet --python $(BIN)/python
+EVERYTHING := .[all,train,dev]
 PROTOS := $(if $(ONLY),proto/stormplan/v1/$(ONLY).proto,$(wildcard proto/stormplan/v1/*.proto))
 export PATH := $(CURDIR)/.venv/tools/bin:$(PATH):/usr/sbin
+
+unexport PYTHONDONTWRITEBYTECODE
+
+# Compiled now, so that the first command starts as quickly as any other.
+define install
+$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -e '$(1)'
+$(BIN)/python -m compileall -q src services
+touch $@
+endef
 
 .PHONY: demo install test lint bench protos tools
 
@@ -36,19 +45,13 @@ $(BIN)/uv:
 tools: | $(BIN)/uv
 	@.ci/install-tools
 
-# Compiled now, so that the first command starts as quickly as any other.
 .venv/base.stamp: pyproject.toml | $(BIN)/uv
-	$(UV) --compile-bytecode -e .
-	$(BIN)/python -m compileall -q src services
-	touch $@
+	$(call install,.)
 
 .venv/all.stamp: pyproject.toml | $(BIN)/uv
-	$(UV) --compile-bytecode -e '.[all]'
-	$(BIN)/python -m compileall -q src services
-	touch $@
+	$(call install,.[all])
 
 # pip, unlike uv, honours a machine's own choice of torch build.
 .venv/dev.stamp: pyproject.toml | $(BIN)/uv
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile torch==2.13.0
-	$(UV) -e '.[all,train,dev]'
-	touch $@
+	$(call install,$(EVERYTHING))

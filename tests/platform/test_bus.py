@@ -32,7 +32,7 @@ CONSUMERS = {
     "events": ["reader"],
     "dead": ["desk"],
 }
-PATIENT = Tuning(ack_wait=60, retry_delays=(0.01, 0.01, 0.01))
+PATIENT = Tuning(ack_wait=60, retry_delays=(0.01, 0.01, 0.01), trim_every=0.1, keep_last=0)
 """Nothing is delivered twice merely because the machine is slow."""
 HASTY = replace(PATIENT, ack_wait=0.5)
 
@@ -61,6 +61,11 @@ def send(bus, subject, values, key=lambda value: ""):
 
 def values(deliveries):
     return [delivery.message.value for delivery in deliveries]
+
+
+def stored(bus, name):
+    info = bus.connection.run(bus.connection.api(f"STREAM.INFO.stormplan-{name}"))
+    return info["state"]["messages"]
 
 
 def drained(bus):
@@ -100,6 +105,46 @@ def test_each_service_gets_every_message_and_its_replicas_share_them(join):
     drained(sender)
     assert sorted(values(desk)) == sorted(values(first + second)) == sorted(map(str, range(200)))
     assert first and second
+
+
+def test_a_message_is_deleted_only_when_every_service_has_finished_it(join):
+    late, sender = [], join("desk", plans=lambda _: None)
+    send(sender, "plans", range(50))
+    send(sender, "triples", range(50))
+    join("desk", triples=lambda _: None)
+    eventually(lambda: stored(sender, "triples") == 0 == sender.lags()["plans", "desk"])
+    assert stored(sender, "plans") == 50
+    join("reader", plans=late.extend)
+    eventually(lambda: stored(sender, "plans") == 0)
+    assert len(late) == 50
+
+
+def test_a_message_that_waits_for_its_retry_outlasts_the_deletion_of_earlier_ones(join):
+    got, tuning = [], replace(PATIENT, retry_delays=(1.0,))
+
+    def read(batch):
+        got.extend(values(batch))
+        if got == ["good", "shaky"]:
+            raise ZeroDivisionError
+
+    send(bus := join("reader", tuning, batch=1, documents=read), "documents", ["good", "shaky"])
+    eventually(lambda: got == ["good", "shaky", "shaky"])
+    eventually(lambda: stored(bus, "documents") == 0)
+
+
+def test_a_consumer_ahead_of_its_stream_skips_nothing(join, nats_server):
+    """As after a power cut, which kept the consumer's file and lost the stream's newest."""
+    got, tuning = [], replace(PATIENT, trim_every=600)
+    bus = join("reader", tuning, documents=got.extend)
+    send(bus, "documents", range(5))
+    drained(bus)
+    stream = nats_server.folder / "jetstream/$G/streams/stormplan-documents"
+    eventually(lambda: any(file.stat().st_size for file in stream.glob("obs/reader/o.dat")))
+    nats_server.kill()
+    shutil.rmtree(stream / "msgs")
+    nats_server.start()
+    send(bus, "documents", ["after"])
+    eventually(lambda: "after" in values(got))
 
 
 def test_a_repeat_is_dropped_and_outputs_carry_their_derived_id_and_the_trace(join):
@@ -209,9 +254,6 @@ def test_long_work_is_not_handed_to_another_replica(join):
 def test_a_large_payload_travels_by_reference_and_is_swept_only_when_finished(join):
     large, got, sender = "台" * 1_500_000, [], join()
 
-    def chunks():
-        return sender.connection.run(sender.connection.api("STREAM.INFO.stormplan-plans-payloads"))
-
     send(sender, "plans", [large])
     join("desk", plans=got.extend)
     eventually(lambda: sender.lags()["plans", "desk"] == 0)
@@ -219,7 +261,7 @@ def test_a_large_payload_travels_by_reference_and_is_swept_only_when_finished(jo
     join("reader", plans=got.extend)
     drained(sender)
     assert values(got) == [large, large]
-    eventually(lambda: sender.sweep(margin=0) or chunks()["state"]["messages"] == 0)
+    eventually(lambda: sender.sweep(margin=0) or stored(sender, "plans-payloads") == 0)
 
 
 def test_a_large_message_can_die_and_be_retried(join):
@@ -250,6 +292,7 @@ def test_a_full_subject_refuses_the_sender_and_takes_more_once_drained(join):
         send(sender, "documents", ["one more"])
     join("reader", tuning, documents=got.extend)
     drained(sender)
+    eventually(lambda: stored(sender, "documents") == 0)
     send(sender, "documents", ["later"])
     drained(sender)
     assert values(got) == [*map(str, range(10)), "later"]

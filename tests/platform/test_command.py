@@ -1,3 +1,4 @@
+import json
 import socket
 import subprocess
 import sys
@@ -13,7 +14,9 @@ from stormplan.contract import methods
 from stormplan.errors import BadInput, MissingExtra
 
 ROOT = Path(__file__).parents[2]
-COMMANDS = [words for words, command in root.commands().items() if command.run and command.extra != "train"]
+COMMANDS = [
+    words for words, command in root.commands().items() if command.run and command.extra != "train"
+]
 
 
 def imported_by(*arguments):
@@ -122,3 +125,9 @@ def test_the_committed_stubs_are_those_of_the_protos(tmp_path):
         }
 
     assert descriptors(ROOT / "src") == descriptors(tmp_path), "run: make protos"
+
+
+def test_status_never_calls_a_deployment_that_is_down_serving(cli, tmp_path):
+    services = json.loads(cli("status", "--data", tmp_path, "--json").stdout)["services"]
+    assert set(services) == set(catalog.manifests())
+    assert all(state.startswith("not up") for state in services.values())

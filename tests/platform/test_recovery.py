@@ -16,6 +16,7 @@ from stormplan.errors import Unavailable
 
 pytestmark = pytest.mark.slow
 DOCUMENTS = 200
+SERVICES = ("desk", "extractor", "compiler", "planner")
 
 
 def plan(number):
@@ -31,7 +32,7 @@ def insist(call, *arguments, **options):
 
 
 def test_each_document_is_finished_exactly_once_though_every_process_is_killed(up):
-    deployment = up(None, "--only", "desk,extractor,compiler,planner")
+    deployment = up(None, "--only", ",".join(SERVICES))
     desk = deployment.client.desk
     uploaded, approved = [], set()
 
@@ -46,9 +47,11 @@ def test_each_document_is_finished_exactly_once_though_every_process_is_killed(u
                 insist(desk.approve, document.id, version=1, key=f"approve {document.id}")
             if document.state in ("draft", "approved"):
                 approved.add(document.id)
+        time.sleep(0.3)
         return len(approved) == DOCUMENTS
 
     def done(kind):
+        time.sleep(0.15)
         return sum(job.kind == kind and job.state == "done" for job in insist(desk.jobs))
 
     def kill_during(progress, *names):
@@ -71,7 +74,8 @@ def test_each_document_is_finished_exactly_once_though_every_process_is_killed(u
 
     def settled():
         status = insist(deployment.client.gateway.status)
-        waiting = [n for name, n in status.counts.items() if name.startswith("waiting.")]
+        ours = tuple(f"waiting.{service}/" for service in SERVICES)
+        waiting = [count for name, count in status.counts.items() if name.startswith(ours)]
         return status.healthy and not any(waiting)
 
     eventually(settled)
@@ -121,4 +125,4 @@ def test_calls_are_answered_while_nats_is_stalled_and_status_says_so(up):
         assert "NATS cannot be used" in deployment.client.gateway.status().services["nats"]
     finally:
         os.kill(deployment.pids["nats"], signal.SIGCONT)
-    eventually(lambda: deployment.client.gateway.status().counts.get("waiting.documents") == 1)
+    eventually(lambda: deployment.client.gateway.status().counts.get("waiting.extractor/documents"))

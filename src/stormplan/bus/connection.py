@@ -30,12 +30,13 @@ class Connection:
         """`urls` is one URL, or a cluster's with commas between them."""
         self.client = Client()
         self.problem = "not connected yet"
-        self._closing = False
+        self.closing = False
         self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(_report)
         self._thread = Thread(target=self._loop.run_forever, name="nats", daemon=True)
         self._thread.start()
-        connecting = self._stay_connected([url.strip() for url in urls.split(",")], name)
-        self._connecting = asyncio.run_coroutine_threadsafe(connecting, self._loop)
+        self._background: list[object] = []
+        self.start(self._stay_connected([url.strip() for url in urls.split(",")], name))
         telemetry.BUS_CONNECTED.set_function(lambda: self.connected)
 
     @property
@@ -44,13 +45,17 @@ class Connection:
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
         """Run a coroutine from another thread."""
-        if self._closing:
+        if self.closing:
             work.close()
             raise Unavailable("the service is stopping")
         try:
             return asyncio.run_coroutine_threadsafe(work, self._loop).result()
         except TROUBLE as error:
             raise Unavailable(f"NATS cannot be used: {describe(error)}") from error
+
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run a coroutine until the connection is closed."""
+        self._background.append(asyncio.run_coroutine_threadsafe(work, self._loop))
 
     def require(self) -> Client:
         if not self.connected:
@@ -79,13 +84,12 @@ class Connection:
         self._loop.close()
 
     async def _close(self) -> None:
-        self._closing = True
-        self._connecting.cancel()
+        self.closing = True
         try:
             if self.connected:
                 await self.client.flush(1)
         finally:
-            if self.connected or self.client.is_reconnecting:
+            if self.connected:
                 await self.client.close()
             if tasks := asyncio.all_tasks() - {asyncio.current_task()}:
                 for task in tasks:
@@ -93,14 +97,15 @@ class Connection:
                 await asyncio.wait(tasks, timeout=1)
 
     async def _stay_connected(self, urls: list[str], name: str) -> None:
-        """nats-py reconnects by itself, but gives up for good after an error from the server."""
-        while not self._closing:
+        """Use a new client each time: nats-py's own reconnecting can stall in repeated crashes."""
+        while not self.closing:
             self.client = Client()
             try:
                 await self.client.connect(
                     urls,
                     name=name,
                     error_cb=self._note,
+                    allow_reconnect=False,
                     max_reconnect_attempts=-1,
                     reconnect_time_wait=0.2,  # type: ignore[arg-type]
                     ping_interval=3,
@@ -109,15 +114,21 @@ class Connection:
                     skip_subject_validation=True,
                 )
                 while not self.client.is_closed:
-                    await asyncio.sleep(0.5)
+                    await asyncio.sleep(0.2)
             except TROUBLE as error:
                 await self._note(error)
-                await asyncio.sleep(1)
+                await asyncio.sleep(0.5)
 
     async def _note(self, error: Exception) -> None:
         if describe(error) != self.problem:
             self.problem = describe(error)
             log.warning("NATS: %s", self.problem)
+
+
+def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """A client whose socket broke leaves tasks and errors behind, which say nothing new."""
+    if not isinstance(context.get("exception", OSError()), TROUBLE):
+        loop.default_exception_handler(context)
 
 
 def describe(error: Exception) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from email.parser import BytesHeaderParser
 from typing import NamedTuple
 
+from nats.js.errors import APIError
+
 from stormplan.bus.envelope import CHUNKS, TRACE, Payloads, fingerprint, reseal
 from stormplan.bus.handling import DEAD
 from stormplan.bus.publisher import Publisher
@@ -29,7 +31,8 @@ class DeadLetters:
     def find(self, subject: str = "", id: str | None = None) -> Iterator[Filed]:
         """Yield the letters that are there now, oldest first; not those that die meanwhile."""
         pattern = f"{PREFIX}.{DEAD}.{subject or '*'}.*.{'*' if id is None else fingerprint(id)}"
-        last, sequence = self._connection.run(self._state())["last_seq"], 0
+        self._connection.run(self._topology.ensure(DEAD))
+        last, sequence = self._connection.run(self._topology.state(DEAD))["last_seq"], 0
         while filed := self._connection.run(self._next(pattern, sequence + 1)):
             if (sequence := filed.sequence) > last:
                 return
@@ -40,15 +43,7 @@ class DeadLetters:
         self.drop(filed)
 
     def drop(self, filed: Filed) -> None:
-        # Purging up to this letter spares a newer one, if the message has died again already.
-        where = f"{PREFIX}.{DEAD}.{filed.letter.subject}.{filed.letter.service}"
-        self._connection.run(
-            self._connection.api(
-                f"STREAM.PURGE.{stream_name(DEAD)}",
-                filter=f"{where}.{fingerprint(filed.letter.id)}",
-                seq=filed.sequence + 1,
-            )
-        )
+        self._connection.run(self._erase(filed.sequence))
 
     def counts(self) -> Counter[str]:
         """Return how many distinct messages of each subject are dead."""
@@ -57,9 +52,13 @@ class DeadLetters:
         distinct = {(parts[-3], parts[-1]) for parts in (name.split(".") for name in letters)}
         return Counter(subject for subject, _ in distinct)
 
-    async def _state(self) -> dict[str, int]:
-        await self._topology.ensure(DEAD)
-        return dict((await self._connection.api(f"STREAM.INFO.{stream_name(DEAD)}"))["state"])
+    async def _erase(self, sequence: int) -> None:
+        try:
+            await self._connection.api(f"STREAM.MSG.DELETE.{stream_name(DEAD)}", seq=sequence)
+        except APIError:
+            # A letter is replaced when its message dies again.
+            if await self._payloads.stored(DEAD, seq=sequence):
+                raise
 
     async def _next(self, pattern: str, sequence: int) -> Filed | None:
         stored = await self._payloads.stored(DEAD, seq=sequence, next_by_subj=pattern)

@@ -127,7 +127,7 @@ class Payloads:
 
     async def _oldest(self, name: str) -> tuple[int, float] | None:
         try:
-            state = (await self._connection.api(f"STREAM.INFO.{stream_name(name)}"))["state"]
+            state = await self._topology.state(name)
         except APIError as error:
             if error.code == 404:
                 return None

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 
 from stormplan import catalog, trace
 from stormplan.bus import Outgoing
@@ -15,8 +16,11 @@ from stormplan.bus.handling import DEAD
 from stormplan.bus.partitions import Partitions
 from stormplan.bus.publisher import Publisher
 from stormplan.bus.topology import PARTITIONED, Topology, Tuning, durables
+from stormplan.bus.trimming import keep_trimming
 from stormplan.priority import Priority
 from stormplan.service import Consume, Consumption
+
+_AT_ONCE = 4096
 
 
 class JetStreamBus:
@@ -40,10 +44,11 @@ class JetStreamBus:
         self._workers: list[Lane | Partitions] = []
         self._threads: list[ThreadPoolExecutor] = []
         self.dead = DeadLetters(self._topology, self._payloads, self._publisher)
+        self.connection.start(keep_trimming(self._topology, service))
 
     def publish(self, messages: Iterable[Outgoing]) -> None:
-        current = trace.current.get()
-        if envelopes := [seal(message, current) for message in messages]:
+        current, rest = trace.current.get(), iter(messages)
+        while envelopes := [seal(message, current) for message in islice(rest, _AT_ONCE)]:
             self.connection.run(self._publisher.publish(envelopes))
 
     def consume(self, consumption: Consumption, consume: Consume) -> None:
@@ -56,6 +61,9 @@ class JetStreamBus:
         mine = durables(self._service, subject)
 
         async def start() -> Lane | Partitions:
+            if self._service not in (known := self._topology.consumers.setdefault(subject, [])):
+                known.append(self._service)
+                self._topology.forget()
             return Partitions(self._topology, mine, lane) if subject in PARTITIONED else lane(*mine)
 
         self._workers.append(self.connection.run(start()))

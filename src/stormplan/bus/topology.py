@@ -31,6 +31,9 @@ class Tuning:
     retry_delays: tuple[float, ...] = (1.0, 3.0, 9.0)
     publish_patience: float = 12.0
     """Seconds to keep trying a publish; a cluster may take 8 to elect a leader."""
+    trim_every: float = 5.0
+    keep_last: float = 600.0
+    """Seconds for which a subject's last message stays, finished or not."""
 
     @property
     def lease(self) -> float:
@@ -78,31 +81,48 @@ class Topology:
     ) -> None:
         """`consumers` names, for each subject, the services that consume it."""
         self.connection = connection
-        self.consumers = consumers
+        self.consumers = {subject: list(services) for subject, services in consumers.items()}
         self.tuning = tuning
-        self._made: set[str] = set()
+        self.used: set[str] = set()
+        """The subjects that this process has worked with."""
+        self._made: dict[str, object] = {}
+        """For each stream, the client that last found it in order."""
         self._making = asyncio.Lock()
 
     def forget(self) -> None:
-        """Make everything again on next use, since NATS may have come back empty."""
+        """Check everything again on next use, as after a new connection."""
         self._made.clear()
 
+    def durables(self, subject: str) -> list[Durable]:
+        services = self.consumers.get(subject, ())
+        return [durable for service in services for durable in durables(service, subject)]
+
     async def ensure(self, subject: str) -> None:
-        """Make a subject's stream and all its consumers: what none waits for is not kept."""
-        if subject in self._made:
+        """Make a subject's stream, and the consumers of all services, started or not."""
+        client = self.connection.client
+        if self._made.get(subject) is client:
             return
         if not re.fullmatch(r"[a-z][a-z_]*", subject):
             raise ValueError(f"{subject!r} cannot be a subject")
         async with self._making:
-            if subject not in self._made:
+            if self._made.get(subject) is not client:
                 await self._add_stream(subject, **self._stream(subject))
-                for service in self.consumers.get(subject, ()):
-                    await asyncio.gather(*map(self._add_consumer, durables(service, subject)))
-                self._made.add(subject)
+                await self._add_consumers(subject)
+                self._made[subject] = client
+                self.used.add(subject)
+
+    async def state(self, name: str) -> dict[str, Any]:
+        return dict((await self.connection.api(f"STREAM.INFO.{stream_name(name)}"))["state"])
+
+    async def consumer_states(self, subject: str) -> dict[str, dict[str, Any]]:
+        listed = await self.connection.api(f"CONSUMER.LIST.{stream_name(subject)}")
+        if listed.get("missing"):
+            raise TimeoutError(f"a consumer of {subject} has no leader")
+        return {info["name"]: info for info in listed["consumers"] or ()}
 
     async def ensure_store(self, store: str) -> None:
         """Make one of the bus's own streams."""
-        if store not in self._made:
+        if self._made.get(store) is not self.connection.client:
             limits = {
                 LEASES: {
                     "max_age": int(self.tuning.lease * NANOSECONDS),
@@ -113,7 +133,7 @@ class Topology:
             await self._add_stream(
                 store, subjects=[f"{internal(store)}.>"], **limits.get(store, {})
             )
-            self._made.add(store)
+            self._made[store] = self.connection.client
 
     async def count(self, name: str, pattern: str) -> dict[str, int]:
         """Return the number of a stream's messages on each subject that matches."""
@@ -125,11 +145,10 @@ class Topology:
     async def lags(self) -> dict[tuple[str, str], int]:
         """Return, by subject and service, the messages that are not finished."""
         lags: dict[tuple[str, str], int] = {}
-        for subject in self.consumers:
+        for subject in list(self.consumers):
             await self.ensure(subject)
-            listed = await self.connection.api(f"CONSUMER.LIST.{stream_name(subject)}")
-            for info in listed["consumers"] or ():
-                key = (subject, info["name"].partition("-")[0])
+            for name, info in (await self.consumer_states(subject)).items():
+                key = (subject, name.partition("-")[0])
                 lags[key] = lags.get(key, 0) + info["num_pending"] + info["num_ack_pending"]
         return lags
 
@@ -139,7 +158,6 @@ class Topology:
             return {"subjects": [f"{PREFIX}.{DEAD}.>"], "max_msgs_per_subject": 1}
         return {
             "subjects": [f"{PREFIX}.{subject}" + ".*" * (subject in PARTITIONED)],
-            "retention": "interest",
             "discard": "new",
             "max_msgs": self.tuning.capacity,
         }
@@ -154,6 +172,21 @@ class Topology:
             # An operator's changes to a stream stand.
             if error.err_code != _EXISTS:
                 raise
+
+    async def _add_consumers(self, subject: str) -> None:
+        """Only missing ones: making one again rewrites its file, which a crash would then lose."""
+        stream = stream_name(subject)
+        if self.tuning.replicas == 1:
+            # After a power cut a consumer can be ahead of its stream, and would skip new messages.
+            states = await self.consumer_states(subject)
+            last = (await self.state(subject))["last_seq"]
+            for name, state in states.items():
+                if state["delivered"]["stream_seq"] > last:
+                    await self.connection.api(f"CONSUMER.DELETE.{stream}.{name}")
+        names = (await self.connection.api(f"CONSUMER.NAMES.{stream}"))["consumers"] or ()
+        for durable in self.durables(subject):
+            if durable.name not in names:
+                await self._add_consumer(durable)
 
     async def _add_consumer(self, durable: Durable) -> None:
         config = {

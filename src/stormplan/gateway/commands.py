@@ -13,6 +13,8 @@ from rich.text import Text
 import stormplan
 from stormplan.cli import Data, Json, Server, connect_to_record, print_json, print_json_lines
 from stormplan.errors import BadInput
+from stormplan.folder import data_folder, running
+from stormplan.model.deployment import SERVING
 
 Name = Annotated[str, typer.Argument(help="The token's name, which the audit log records.")]
 Ids = Annotated[list[str] | None, typer.Argument(help="Ids from `dead list`.")]
@@ -23,14 +25,18 @@ Subject = Annotated[str, typer.Option(help="Only the messages of this subject.")
 def status(server: Server = None, data: Data = None, json: Json = False) -> None:
     with connect_to_record(server, data) as sp:
         found = sp.gateway.status()
+    services = dict(found.services)
+    if not server and not running(data or data_folder()):
+        on_demand = "not up; commands run it in their own process"
+        services = {name: on_demand if s == SERVING else s for name, s in services.items()}
     groups: dict[str, dict[str, Any]] = {}
     for name, count in found.counts.items():
         group, _, figure = name.rpartition(".")
         groups.setdefault(group or "counts", {})[figure] = count
     if json:
-        print_json(groups | {"services": found.services, "links": found.links})
+        print_json(groups | {"services": services, "links": found.links})
         return
-    _print_table(["Service", "State"], found.services.items())
+    _print_table(["Service", "State"], services.items())
     for group, figures in groups.items():
         shown = [f"{name} {n:,}" for name, n in figures.items() if n or group == "messages"]
         print(f"{group}: {', '.join(shown) or 'none'}")

@@ -111,7 +111,7 @@ class GatewayService(Service):
         counts: Counter[str] = Counter()
         for (subject, service), lag in bus.lags().items():
             telemetry.LAG.labels(subject, service).set(lag)
-            counts[f"waiting.{subject}"] += lag
+            counts[f"waiting.{service}/{subject}"] = lag
         dead = bus.dead.counts()
         telemetry.DEAD_LETTERS.set(dead.total())
         counts.update({f"dead.{subject}": count for subject, count in dead.items()})

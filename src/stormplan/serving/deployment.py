@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +13,7 @@ from typing import IO
 
 import stormplan
 from stormplan import catalog
-from stormplan.errors import BadInput, MissingExtra, StormplanError
+from stormplan.errors import BadInput, StormplanError
 from stormplan.folder import UP_LOCK, UP_STATE, locked, private_folder, secret, write_private
 from stormplan.gateway import GATEWAY
 from stormplan.gateway.tokens import Tokens
@@ -80,8 +81,10 @@ class Deployment:
             while not stop.wait(0.2):
                 for child in (*self._servers, *self._services):
                     if child.status is not None:
-                        kind = MissingExtra if child.status == 2 else StormplanError
-                        raise kind(f"{child.name} did not start: {child.last_words()}")
+                        kind = BadInput if child.status == 2 else StormplanError
+                        # One install command for all, instead of one for each service in turn.
+                        cause = re.sub(r'"\.\[\w+\]"', '".[all]"', child.last_words())
+                        raise kind(f"{child.name} did not start: {cause}")
                 if time.monotonic() > give_up:
                     raise StormplanError(f"not healthy after {START_SECONDS} s: {waiting}")
                 with suppress(StormplanError):

@@ -27,6 +27,7 @@ from stormplan.v1.monitor_pb2 import ServiceReportRequest
 ANY = "*"
 """Stands for every service in a table of addresses."""
 _REPORT_TIMEOUT = 5.0
+_PREAMBLE = re.compile(r".*last error: \w+: (ipv[46]:\S+ )?")
 _OPTIONS = [
     *wire.SIZES,
     # A restarted service is found again at once, and a vanished host within a minute.
@@ -167,7 +168,7 @@ class RemoteTransport:
             where = f"the {method.service} service at {self.addresses[method.service]}"
         else:
             where = f"the server at {self.addresses[ANY]}"
-        return Unavailable(f"{where} cannot be reached: {details.rpartition('last error: ')[2]}")
+        return Unavailable(f"{where} cannot be reached: {_PREAMBLE.sub('', details)}")
 
 
 class _Feed:
