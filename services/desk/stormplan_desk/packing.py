@@ -7,32 +7,43 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from stormplan.convert import from_proto, to_proto
+from stormplan.model.alerts import Alert
+from stormplan.model.desk.storms import Following
 from stormplan.model.goals import CaseEvent
 from stormplan.model.messages import FeedReport
 from stormplan.model.plan import Plan
 from stormplan.model.reading import Ladder, Reading
 from stormplan.model.review import Review
 from stormplan.model.situation import Situation
+from stormplan.model.storms import Fix, Site, Storm
 from stormplan.model.task import Standing, Task
 from stormplan.v1 import (
+    alert_pb2,
+    desk_storms_pb2,
     event_pb2,
     message_pb2,
     plan_pb2,
     reading_pb2,
     review_pb2,
     situation_pb2,
+    storm_pb2,
     task_pb2,
 )
 
 T = TypeVar("T")
 
 _MESSAGES: dict[type, type[Message]] = {
+    Alert: alert_pb2.Alert,
     CaseEvent: event_pb2.CaseEvent,
     FeedReport: message_pb2.FeedReport,
+    Fix: storm_pb2.Fix,
+    Following: desk_storms_pb2.Following,
     Plan: plan_pb2.Plan,
     Reading: reading_pb2.Reading,
     Review: review_pb2.Review,
+    Site: storm_pb2.Site,
     Situation: situation_pb2.Situation,
+    Storm: storm_pb2.Storm,
     Task: task_pb2.Task,
 }
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from stormplan.client import Stub
+from stormplan.client.bulletins import Bulletins
 from stormplan.convert import from_proto, to_proto
 from stormplan.model.messages import GaugeReading, Point, Post, Receipt
 from stormplan.v1 import ingest_pb2 as pb
@@ -11,7 +11,7 @@ from stormplan.v1 import message_pb2
 Batch = Iterable[Post | GaugeReading]
 
 
-class Ingest(Stub):
+class Ingest(Bulletins):
     def submit(
         self, batch: Batch, source: str = "", *, near: Point | None = None, again: bool = False
     ) -> Receipt:

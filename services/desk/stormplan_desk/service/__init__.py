@@ -6,7 +6,10 @@ from stormplan_desk.service.goals import GoalCalls
 from stormplan_desk.service.incidents import IncidentCalls
 from stormplan_desk.service.messages import MessageCalls
 from stormplan_desk.service.record import RecordCalls
+from stormplan_desk.service.storms import StormCalls
 
 
-class DeskService(MessageCalls, DocumentCalls, IncidentCalls, Flows, GoalCalls, RecordCalls):
+class DeskService(
+    MessageCalls, DocumentCalls, IncidentCalls, Flows, GoalCalls, StormCalls, RecordCalls
+):
     pass

@@ -134,18 +134,18 @@ class IncidentCalls(Part):
                 state=request.state,
                 note=request.note,
                 occurrence=request.occurrence if request.HasField("occurrence") else None,
-                at=_time(request, "at"),
+                at=time_field(request, "at"),
             ),
         )
 
     @rpc("viewer")
     def get_handover(self, request: pb.GetHandoverRequest, call: Call) -> pb.Handover:
         with self.record.read() as db:
-            handover = board.handover(db, request.incident, _time(request, "since"))
+            handover = board.handover(db, request.incident, time_field(request, "since"))
         return to_proto(pb.Handover, handover)
 
 
-def _time(message: Message, field: str) -> datetime | None:
+def time_field(message: Message, field: str) -> datetime | None:
     try:
         return getattr(message, field).ToDatetime(UTC) if message.HasField(field) else None
     except (ValueError, OverflowError) as error:

@@ -1,0 +1,1 @@
+"""Storms and official alerts in the record."""
