@@ -204,6 +204,8 @@ def _recognizer_alone(report: Report, model: GoalModel) -> None:
         report.aim("share of the bare bus's rate", ours / bare, at_least=0.6)
 
         store: Any = context.redis
+        used = store.info("memory")["used_memory"] / CASES
+        report.must("all of Redis's memory, for each open case", used, "bytes", at_most=4096)
         for name, one in (("district", model), ("large", level_model(3 * STEPS))):
             sp.recognizer.deploy(name, one)
             give(messages({name: random_traces(one, 1, 500)["case-0"]}, name, range(500)))

@@ -47,6 +47,12 @@ def test_a_new_activity_is_judged_by_its_words():
     assert recognition().recognize(["raise dyke north"])["goals"] == ["defend"]
 
 
+def test_other_spellings_of_a_goal_or_step_are_the_same_goal_or_step():
+    typed = Example("Defend", ("Warn.", "ｆｉｌｌ  bags", *ROUTES["defend"][2:]))
+    assert learned([*HISTORY, typed]) == learned([*HISTORY, HISTORY[-1]])
+    assert recognition().recognize(typed.trace) == recognition().recognize(ROUTES["defend"])
+
+
 def test_one_trace_for_each_goal_is_enough():
     model = Recognition(learned([Example("x", tuple("abc")), Example("y", tuple("acb"))]))
     assert [model.recognize(trace)["goals"] for trace in ("abc", "acb")] == [["x"], ["y"]]

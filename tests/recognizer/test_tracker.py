@@ -1,6 +1,7 @@
 import random
 from collections import defaultdict
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -141,10 +142,12 @@ def test_a_flushed_or_rolled_back_redis_changes_no_answer(redis):
 
 
 def test_equal_prefixes_share_one_alignment_by_model_version_and_all_expires(redis):
-    office = Office(RedisStore(redis))
-    east = office.take(*events_of(["warn", "patrol"]))
-    assert office.take(*events_of(["warn", "patrol"], "west")) == east | {"case": "west"}
+    office, start = Office(RedisStore(redis)), ["warn", "patrol"]
+    events = [*events_of(start), *events_of(start, "west"), *events_of(["warn", "rest"], "north")]
+    east, *_ = office.tracker().take(events, 0.0)
     assert len(redis.keys("*:prefix:default:*")) == 1
+    office.model = SimpleNamespace(version="default")  # can align nothing itself
+    assert office.take(*events_of(start, "south")) == east | {"case": "south"}
     office.model = recognition("paper")
-    assert office.take(*events_of(["warn", "patrol"], "south"))["weights"]
+    assert office.take(*events_of(start, "centre"))["weights"]
     assert all(redis.ttl(key) > 0 for key in redis.scan_iter())

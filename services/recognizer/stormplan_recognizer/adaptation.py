@@ -50,6 +50,7 @@ class Adapter:
 
     def feed(self, example: Example) -> float:
         """Return the precision from the trace's first half, and then learn from the whole."""
+        example = self._recognition.respelled(example)
         outcome = self._recognition.judge(_half(example))
         precision = outcome.precision
         self._note(feedback=self._memory.feedback + 1)

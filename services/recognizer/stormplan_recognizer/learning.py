@@ -16,16 +16,19 @@ from stormplan_recognizer.nets.automaton import (
 from stormplan_recognizer.nets.discovery import discover
 from stormplan_recognizer.nets.net import Example, Net, by_goal
 from stormplan_recognizer.scoring.calibration import calibrate
+from stormplan_recognizer.spelling import unified
 
 
 def learn(
     history: Sequence[Example], settings: GoalSettings, given: Mapping[str, Net] | None = None
 ) -> tuple[Model, list[str]]:
-    """Return the model, and a warning for each net that another had to stand in for."""
+    """Return the model, and warnings about spellings and about nets that had to be replaced."""
+    # To the published method an activity is an opaque string.
+    history, warnings = (history, []) if settings.method == "paper" else unified(history)
     groups, given = by_goal(history), given or {}
     goals = sorted({*groups, *given})
     check(settings, goals, history)
-    nets, warnings = {}, []
+    nets = {}
     for goal in goals:
         nets[goal], warning = usable_net(goal, groups.get(goal, []), settings, given.get(goal))
         warnings += [warning] if warning else []

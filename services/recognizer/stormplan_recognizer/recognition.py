@@ -20,6 +20,7 @@ from stormplan_recognizer.nets.net import Example, Net
 from stormplan_recognizer.scoring import paper
 from stormplan_recognizer.scoring.belief import Belief, Filter
 from stormplan_recognizer.scoring.evidence import Evidence, Weigher
+from stormplan_recognizer.spelling import Spelling
 
 MAX_NEXT = 5
 EXPLAINED = 1000
@@ -82,9 +83,6 @@ class Recognition:
         self._weigher = None
         if model.calibration and not self._paper:
             self._weigher = Weigher(model.history, self.goals, model.calibration)
-        uses = Counter(title.casefold() for title in model.titles.values())
-        named = ((title.casefold(), step) for step, title in model.titles.items())
-        self._by_title = {title: step for title, step in named if uses[title] == 1}
         self._bench = threading.local()
         """Each thread's own state, which `resume` fills in place of making one for each event."""
         self._alone = cache(lambda goal: Aligner([self.automata[goal]]))
@@ -101,6 +99,20 @@ class Recognition:
     @cached_property
     def _filter(self) -> Filter:
         return Filter(self.aligner, self.model.history, self.goals)
+
+    @cached_property
+    def _spellings(self) -> tuple[Spelling, Spelling]:
+        model = self.model
+        steps = {step for example in model.history for step in example.trace}
+        steps.update(*(net.labels for net in model.nets.values()))
+        return Spelling(self.goals), Spelling(steps, model.titles)
+
+    def respelled(self, example: Example) -> Example:
+        """Return a case as the model spells its goal and steps; paper mode changes nothing."""
+        if self._paper:
+            return example
+        goal, step = self._spellings
+        return Example(goal(example.goal), tuple(map(step, example.trace)), example.weight)
 
     def start(self) -> State:
         frontier = self.aligner.start(weighed=self._paper)
@@ -169,13 +181,13 @@ class Recognition:
 
     def recognize(self, trace: Sequence[str], declared: str = "") -> Answer:
         """Answer for a whole trace, in which a step may go by its id or by its words."""
-        titles = self.model.titles
-        trace = [self._by_title.get(step.casefold(), step) for step in trace] if titles else trace
+        trace = self.respelled(Example("", tuple(trace))).trace
         answer = self.answer(self.advance(self.start(), trace), trace[-EXPLAINED:], declared)
-        return {**answer, "titles": titles}
+        return {**answer, "titles": self.model.titles}
 
     def judge(self, example: Example, observed: int = 0) -> Outcome:
         """Return how the model does on a trace whose goal is known."""
+        example = self.respelled(example)
         if weigher := self._weigher:
             evidence = weigher.advance(weigher.start(), example.trace)
             probabilities = weigher.probabilities(evidence, len(example.trace))

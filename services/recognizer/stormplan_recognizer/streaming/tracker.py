@@ -24,7 +24,7 @@ SHARED = 6
 TIMEOUT = 60.0
 MAX_LISTED = 100
 """Of the numbers that have not arrived."""
-MAX_NAME = 1000
+MAX_NAME, MAX_MET = 1000, 100_000
 
 
 class Event(Protocol):
@@ -63,6 +63,8 @@ class Tracker:
     ) -> None:
         """`models` finds models by name, and `record` all known events of some cases."""
         self._store, self._models, self._record, self._timeout = store, models, record, timeout
+        self._met: set[str] = set()
+        """A prefix is stored when it is met again, so that those of one case take no room."""
 
     def take(self, events: Iterable[Event], now: float) -> Answers:
         """Return an answer for each case that has an event, even if only a repeated one."""
@@ -125,8 +127,10 @@ class Tracker:
                 answer, case.state = aligned.answer.copy(), aligned.state
             else:
                 answer, case.state = model.resume(case.state, steps, case.recent, case.declared)
-                if prefix:
+                if prefix in self._met:
                     known[prefix] = fresh[prefix] = Aligned(answer.copy(), case.state)
+                elif prefix:
+                    self._met.add(prefix)
             answer["case"], answer["incident"], answer["actor"] = (
                 case.name,
                 case.incident,
@@ -136,6 +140,8 @@ class Tracker:
             case.version = model.version
             case.check = self._flag(answer, case.gaps, now) if case.gaps else 0.0
             answers.append(answer)
+        if len(self._met) > MAX_MET:
+            self._met.clear()
         self._store.save([case for case, _ in works], fresh)
         return answers
 
