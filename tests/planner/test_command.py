@@ -143,6 +143,8 @@ def test_a_situation_file_is_read_as_it_is_typed(run, tmp_path):
     done = run("--situation", file)
     assert (done.record["level"], done.record["start"]) == ("II", "2026-09-06T16:00:00+08:00")
     assert "pump" in done.steps
+    later = run("--previous", tmp_path, "--now", "2026-09-06 17:00")
+    assert later.steps["repair"]["occurrences"][0]["due"] == "2026-09-06T20:00:00+08:00"
 
 
 def test_json_escapes_of_a_rare_character_give_that_character():

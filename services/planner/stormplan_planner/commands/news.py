@@ -27,6 +27,16 @@ def capacity(text: str) -> Capacity:
     return Capacity(name=found[1], teams=int(found[2]))
 
 
+def dated(situation: Situation, now: datetime) -> Situation:
+    """Give a time to what has none, so that the next plan does not start every deadline anew."""
+    ticks = tuple(replace(tick, at=tick.at or now) for tick in situation.ticks)
+    declarations = situation.declarations
+    if not any(declaration.at for declaration in declarations):
+        began = min([now, *(tick.at for tick in ticks if tick.at)])
+        declarations = tuple(replace(declaration, at=began) for declaration in declarations)
+    return replace(situation, declarations=declarations, ticks=ticks)
+
+
 def declared(situation: Situation, news: Sequence[Declaration], now: datetime) -> Situation:
     """Add declarations after all that is ticked so far, but none that repeats the last."""
     history = list(situation.declarations)

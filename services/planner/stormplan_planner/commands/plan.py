@@ -120,7 +120,7 @@ def plan(
         made = sp.planner.schedule(task, state, before, zone)
         briefing = Briefing(task, made, agency)
         if out:
-            _write(sp, out, task, made, state)
+            _write(sp, out, task, made, news.dated(state, moment))
         if json:
             sys.stdout.write(sp.planner.render(task, made, "json", agency).decode())
         else:

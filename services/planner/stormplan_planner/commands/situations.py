@@ -61,7 +61,7 @@ class SituationFile:
         self.fields = self._mapping(root, KEYS)
         if self._value(self.fields, "version", str) not in (None, str(VERSION)):
             self._stop(self.fields["version"], f"only version {VERSION} can be read")
-        self.zone = self._value(self.fields, "zone", lambda name: zone_named(name) and name)
+        self.zone = self._value(self.fields, "zone", _zone)
 
     def situation(self, zone: tzinfo, now: datetime) -> Situation:
         """Times without a zone are in `zone`; "48h" counts from the file's `now`, else `now`."""
@@ -160,6 +160,11 @@ class SituationFile:
 
     def _stop(self, node: Any, message: str) -> NoReturn:
         raise BadInput(f"{self.name}, line {node.start_mark.line + 1}: {message}")
+
+
+def _zone(name: str) -> str:
+    zone_named(name)
+    return name
 
 
 def _answer(text: str) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from stormplan.model.plan import Occurrence, Plan, ScheduledStep
 from stormplan.model.task import Step, Task
-from stormplan_planner.scheduling.jobs import Job, Teams, deadlines
+from stormplan_planner.scheduling.jobs import Job, deadlines
 from stormplan_planner.scheduling.timetable import critical_path, latest_starts, timetable
 from stormplan_planner.scheduling.windows import Clock, Outlook, outlook
 from stormplan_planner.wording import title
@@ -40,14 +40,18 @@ def time_steps(
         # The first occurrence of a recurring step is all that its dependants wait for.
         waits = tuple(other for other in after[step.id] if other not in ticked)
         links = [firsts[other] for other in waits if other in firsts]
-        seen = outlook(step, clock, None if links else linked.get(step.id, clock.began))
+        users = dict.fromkeys((step.actor, *step.uses)) if step.duty.modality == "must" else {}
+        holds = [name for name in users if name and name in teams]
+        seen = outlook(
+            step, clock, None if links else linked.get(step.id, clock.began), bool(holds)
+        )
         # What hangs on landfall moves with it.
         if shifted and (step.timing.earliest is not None or not unpinned.isdisjoint(waits)):
             unpinned.add(step.id)
         earlier = () if step.id in unpinned else before.get(step.id, ())
         if seen.windows:
             firsts[step.id] = len(jobs)
-            jobs += _jobs(step, seen, links, len(jobs), teams, clock.now, earlier)
+            jobs += _jobs(step, seen, links, len(jobs), holds, clock.now, earlier)
         rows.append((step, seen, waits))
 
     starts = timetable(jobs, teams)
@@ -88,7 +92,7 @@ def _jobs(
     seen: Outlook,
     links: Sequence[int],
     first: int,
-    teams: Teams,
+    holds: Sequence[str],
     now: datetime,
     earlier: Sequence[Occurrence],
 ) -> list[Job]:
@@ -98,7 +102,6 @@ def _jobs(
         # A guess must not be what makes a step late.
         duration = min([duration, *(span / 2 for span in (timing.every, timing.within) if span)])
     seconds = duration // SECOND
-    holds = [name for name in dict.fromkeys((step.actor, *step.uses)) if name and name in teams]
     starts = {occurrence.number: (occurrence.start - now) // SECOND for occurrence in earlier}
     relative = timing.within if binding and timing.within_of_links and links else None
     jobs: list[Job] = []
@@ -113,7 +116,7 @@ def _jobs(
                 due=None if window.due is None else (window.due - now) // SECOND,
                 within=None if jobs or relative is None else relative // SECOND,
                 after=[first + len(jobs) - 1] if jobs else links,
-                holds=holds if binding else (),
+                holds=holds,
                 was=was,
             )
         )

@@ -10,7 +10,7 @@ from stormplan_planner.scheduling.load import Load
 Urgency = Sequence[tuple[float, int]]
 
 PRESSING, STAYING, MOVING = range(3)
-REPAIRS = 3
+REPAIRS = 2
 
 
 def timetable(jobs: Sequence[Job], teams: Teams) -> list[int]:
@@ -40,7 +40,9 @@ def timetable(jobs: Sequence[Job], teams: Teams) -> list[int]:
     everyone = set(range(len(jobs)))
     drafts = [_draft(jobs, teams, wishes, order, everyone) for order in (urgency, in_turn)]
     if any(job.was is not None for job in jobs):
-        drafts += _repairs(jobs, teams, wishes, urgency)
+        slipped = [n for n, job in enumerate(jobs) if job.was not in (None, ideal[n])]
+        drafts += _repairs(jobs, teams, wishes, urgency, slipped)
+        drafts.append(_draft(jobs, teams, wishes, urgency, set()))
     draft = min(drafts, key=lambda starts: cost(jobs, starts))
     # OR-Tools takes half a second to import, which most plans can do without.
     from stormplan_planner.scheduling.optimising import optimise
@@ -84,11 +86,16 @@ def critical_path(jobs: Sequence[Job], starts: Sequence[int], ends: Sequence[int
 
 
 def _repairs(
-    jobs: Sequence[Job], teams: Teams, wishes: Sequence[int], urgency: Urgency
+    jobs: Sequence[Job], teams: Teams, wishes: Sequence[int], urgency: Urgency, slipped: list[int]
 ) -> Iterator[list[int]]:
-    """Yield drafts that keep jobs in place, giving way to ever more of those that come out late."""
+    """Yield drafts that keep jobs in place, giving way to those that slipped or come out late."""
     pressing: set[int] = set()
+    late = slipped
     for _ in range(REPAIRS):
+        for number in late:
+            if number not in pressing:
+                pressing.add(number)
+                late += jobs[number].after
         starts = _draft(jobs, teams, wishes, urgency, pressing)
         yield starts
         late = [
@@ -98,10 +105,6 @@ def _repairs(
         ]
         if not late:
             return
-        for number in late:
-            if number not in pressing:
-                pressing.add(number)
-                late += jobs[number].after
 
 
 def _draft(

@@ -10,6 +10,8 @@ from stormplan.model.recurrence import DAY, clock_times, due_times, first_after,
 from stormplan.model.task import Step
 
 HORIZON = DAY
+CROWDED_HORIZON = 4 * DAY
+"""Where teams are limited, later occurrences need their places before other work takes them."""
 MAX_OCCURRENCES = 48
 LEAD = timedelta(hours=1)
 """How much earlier than it must, work that is due by a time of day may start."""
@@ -38,7 +40,7 @@ class Outlook(NamedTuple):
     lapsed: int = 0
 
 
-def outlook(step: Step, clock: Clock, linked: datetime | None) -> Outlook:
+def outlook(step: Step, clock: Clock, linked: datetime | None, crowded: bool) -> Outlook:
     """Return what is left of a step; `linked` is when its links ended, or None if they have not."""
     timing = step.timing
     opens = opening(timing, clock.began, clock.landfall)
@@ -50,7 +52,8 @@ def outlook(step: Step, clock: Clock, linked: datetime | None) -> Outlook:
         since = max(opens, linked) if linked and timing.within_of_links else opens
         limits.append(since + timing.within)
     if timing.every or len(timing.clock) > 1:
-        return _recurring(step, clock, opens, [] if step.ticks else limits)
+        until = clock.now + (CROWDED_HORIZON if crowded else HORIZON)
+        return _recurring(step, clock, opens, until, [] if step.ticks else limits)
 
     before_landfall = timing.latest is not None and timing.latest <= timedelta()
     if clock.struck and before_landfall and not timing.continuous:
@@ -61,7 +64,9 @@ def outlook(step: Step, clock: Clock, linked: datetime | None) -> Outlook:
     return Outlook("overdue" if due and due < clock.now else "planned", [Window(0, opens, due)])
 
 
-def _recurring(step: Step, clock: Clock, opens: datetime, limits: list[datetime]) -> Outlook:
+def _recurring(
+    step: Step, clock: Clock, opens: datetime, until: datetime, limits: list[datetime]
+) -> Outlook:
     """Return the occurrences from the current one on; `limits` bind only the first of them."""
     timing, binding = step.timing, step.duty.modality == "must"
     due_at = due_times(timing, timing.every or DAY, opens, clock.zone)
@@ -72,7 +77,7 @@ def _recurring(step: Step, clock: Clock, opens: datetime, limits: list[datetime]
         due, release = due_at(number), due_at(number - 1) if number else opens
         if timing.clock:
             release = max(release, due - timing.duration - LEAD)
-        if windows and (release >= clock.now + HORIZON or len(windows) == MAX_OCCURRENCES):
+        if windows and (release >= until or len(windows) == MAX_OCCURRENCES):
             break
         if not windows and limits and min(limits) < due:
             due, release = min(limits), opens
