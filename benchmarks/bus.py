@@ -18,6 +18,7 @@ from benchmarks.harness import Report, side_by_side
 from benchmarks.servers import Server, eventually
 from stormplan.bus import Delivery, Outgoing
 from stormplan.bus.jetstream import JetStreamBus
+from stormplan.bus.topology import Tuning, stream_name
 from stormplan.service import Consumption
 
 OURS, PLAIN = 10_000, 2_000
@@ -42,7 +43,7 @@ async def plain_loop(url: str, count: int) -> None:
 def run(report: Report) -> None:
     with tempfile.TemporaryDirectory() as folder, Server("nats", Path(folder)) as server:
         subjects = ("messages", "events")
-        bus = JetStreamBus(server.url, "bench", consumers=dict.fromkeys(subjects, ("bench",)))
+        bus = JetStreamBus(server.url, "bench", consumers={}, tuning=Tuning(trim_every=0.01))
         handled = Semaphore(0)
 
         def handle(batch: Sequence[Delivery[BytesValue]]) -> None:
@@ -54,13 +55,20 @@ def run(report: Report) -> None:
             for _ in range(count):
                 handled.acquire()
 
+        def carry_and_delete(subject: str) -> None:
+            """The plain loop's stream deletes as it goes, so our deleting is timed too."""
+            carry(subject, OURS)
+            state = partial(bus.connection.api, f"STREAM.INFO.{stream_name(subject)}")
+            while bus.connection.run(state())["state"]["messages"] > 1:
+                time.sleep(0.005)
+
         for subject in subjects:
             bus.consume(Consumption(subject, BytesValue, 256, 0), handle)
             carry(subject, 100)
         seconds = side_by_side(
             {
                 "plain": lambda: asyncio.run(plain_loop(server.url, PLAIN)),
-                **{subject: partial(carry, subject, OURS) for subject in subjects},
+                **{subject: partial(carry_and_delete, subject) for subject in subjects},
             }
         )
         plain, ours = PLAIN / seconds["plain"], OURS / seconds["messages"]

@@ -29,6 +29,8 @@ class Manifest(NamedTuple):
     commands: dict[str, Command]
     http: bool = False
     """Whether `up` gives the service a port for the web."""
+    workers: int = 8
+    """How many calls run at once, unless `serve --workers` says otherwise."""
 
 
 def read_manifest(name: str, package: str, path: Path) -> Manifest:
@@ -39,7 +41,8 @@ def read_manifest(name: str, package: str, path: Path) -> Manifest:
         for words, command in table.get("commands", {}).items()
     }
     consumes = tuple(table.get("consumes", ()))
-    return Manifest(name, package, extra, consumes, commands, table.get("http", False))
+    options = {key: table[key] for key in ("http", "workers") if key in table}
+    return Manifest(name, package, extra, consumes, commands, **options)
 
 
 @cache

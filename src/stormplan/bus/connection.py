@@ -3,8 +3,8 @@
 import asyncio
 import json
 import logging
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, suppress
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -35,6 +35,7 @@ class Connection:
         self._loop.set_exception_handler(_report)
         self._thread = Thread(target=self._loop.run_forever, name="nats", daemon=True)
         self._thread.start()
+        self._limits: set[asyncio.Timeout] = set()
         self._background: list[object] = []
         self.start(self._stay_connected([url.strip() for url in urls.split(",")], name))
         telemetry.BUS_CONNECTED.set_function(lambda: self.connected)
@@ -62,11 +63,24 @@ class Connection:
             raise ConnectionError(self.problem)
         return self.client
 
+    @asynccontextmanager
+    async def within(self, seconds: float) -> AsyncIterator[None]:
+        """Time out after `seconds`, or as soon as the connection is lost."""
+        async with asyncio.timeout(seconds) as limit:
+            self._limits.add(limit)
+            try:
+                yield
+            finally:
+                self._limits.discard(limit)
+
     async def request(
         self, subject: str, data: bytes = b"", headers: dict[str, str] | None = None
     ) -> dict[str, Any]:
         """Return JetStream's answer to a publish or to a request of its API."""
-        reply = await self.require().request(subject, data, _REQUEST_TIMEOUT, headers=headers)
+        async with self.within(_REQUEST_TIMEOUT):
+            reply = await self.require().request(
+                subject, data, 2 * _REQUEST_TIMEOUT, headers=headers
+            )
         answer: dict[str, Any] = json.loads(reply.data)
         if "error" in answer:
             raise APIError(**answer["error"])
@@ -115,6 +129,9 @@ class Connection:
                 )
                 while not self.client.is_closed:
                     await asyncio.sleep(0.2)
+                for limit in self._limits:
+                    if not limit.expired():
+                        limit.reschedule(0)
             except TROUBLE as error:
                 await self._note(error)
                 await asyncio.sleep(0.5)

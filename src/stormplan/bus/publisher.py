@@ -75,10 +75,10 @@ class Publisher:
             for index, (_, address, payload, headers) in enumerate(window):
                 await client.publish(address, payload, f"{reply}{index}", headers)
             waited_for = None
-            while flight.unanswered not in (0, waited_for):
+            while flight.unanswered not in (0, waited_for) and client.is_connected:
                 waited_for = flight.unanswered
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(_ACK_TIMEOUT):
+                    async with self._topology.connection.within(_ACK_TIMEOUT):
                         await flight.landed.wait()
         finally:
             del self._flights[number]

@@ -96,7 +96,7 @@ class Puller:
             f"{self._inbox}.{self._number}",
         )
         with suppress(TimeoutError):
-            async with asyncio.timeout(expires / NANOSECONDS + _TIMEOUT):
+            async with self._topology.connection.within(expires / NANOSECONDS + _TIMEOUT):
                 await self._filled.wait()
         if not (self._arrived or self._interrupted or self._status in _EXPECTED_ENDS):
             raise TimeoutError(f"no consumer answers on {self._durable.subject}")

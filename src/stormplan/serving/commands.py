@@ -51,7 +51,7 @@ def serve(
     http_port: Annotated[int | None, _port("http-port", "For the service's web pages.")] = None,
     metrics_port: Annotated[int | None, _port("metrics-port", "For Prometheus.")] = None,
     peers: Annotated[str, _option("peers", "The other services: desk=HOST:PORT,...")] = "",
-    workers: Annotated[int, _option("workers", "Calls that run at once.", min=1)] = 8,
+    workers: Annotated[int | None, _option("workers", "Calls that run at once.", min=1)] = None,
     queue: Annotated[int, _option("queue", "Calls that may wait.", min=0)] = 128,
     drain: Annotated[float, _option("drain", "Seconds to finish after SIGTERM.", min=0)] = 10,
     nats_replicas: Annotated[

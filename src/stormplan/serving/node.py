@@ -39,7 +39,7 @@ class Settings:
     http: Listener | None = None
     metrics: Listener | None = None
     peers: Mapping[str, str] = field(default_factory=dict)
-    workers: int = 8
+    workers: int | None = None
     queue: int = 128
     grace: float = 10.0
     replicas: int = 1
@@ -74,7 +74,7 @@ class Node:
                 [*served, *passed_on, routes.monitor(self._report)],
                 Access(Tokens(settings.root), token),
                 self._priority,
-                workers=settings.workers,
+                workers=settings.workers or _workers(self._name),
                 queue=settings.queue,
             )
             self.addresses = [self._server.listen(listener) for listener in settings.listeners]
@@ -152,3 +152,10 @@ def _serve_metrics(at: Listener) -> None:
         start_http_server(at.port, at.host, certfile=cert, keyfile=key)
     except OSError as error:
         raise BadInput(f"cannot serve metrics on port {at.port}: {error.strerror}") from error
+
+
+def _workers(name: str) -> int:
+    """A process that answers for several services, as the gateway does, takes their largest."""
+    if name in (ALL, GATEWAY):
+        return max(manifest.workers for manifest in catalog.manifests().values())
+    return catalog.manifest(name).workers
