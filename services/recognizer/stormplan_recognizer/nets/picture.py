@@ -44,11 +44,18 @@ def write_svg(net: Net, title: str, titles: Mapping[str, str]) -> bytes:
     ]
     for source, target in arcs:
         (x1, y1), (x2, y2) = at[source], at[target]
-        side, dip = (1, 0) if x2 > x1 else (-1, ROW / 2)
-        x1, x2 = x1 + side * half[source], x2 - side * half[target]
+        if x2 > x1:
+            x1, x2 = x1 + half[source], x2 - half[target]
+            curve, dashes = f"M{x1},{y1}C{x1 + 24},{y1} {x2 - 24},{y2} {x2},{y2}", "none"
+        else:
+            # An arc that loops back runs dashed below the rows, clear of the nodes on its way.
+            curve, dashes = (
+                f"M{x1},{y1}C{x1},{height + ROW} {x2},{height + ROW} {x2},{y2 + 12}",
+                "4",
+            )
         parts.append(
-            f'<path d="M{x1},{y1}C{x1 + side * 24},{y1 + dip} {x2 - side * 24},{y2 + dip} '
-            f'{x2},{y2}" fill="none" stroke="#667" marker-end="url(#tip)"/>'
+            f'<path d="{curve}" fill="none" stroke="#667" stroke-dasharray="{dashes}" '
+            'marker-end="url(#tip)"/>'
         )
     for node, (text, shape) in nodes.items():
         x, y = at[node]

@@ -116,25 +116,27 @@ class Counts:
         def split(cells: Indices) -> tuple[Indices, Indices, Indices]:
             return cells // width // (size + 1), cells // width % (size + 1), cells % width
 
-        def summed(cells: Indices, owners: Indices) -> tuple[Indices, NDArray[Any]]:
+        def summed(cells: Indices, weights: Floats) -> tuple[Indices, NDArray[Any]]:
             distinct, inverse = np.unique(cells, return_inverse=True)
-            return distinct, np.bincount(inverse, self._weight[owners], len(distinct))
+            return distinct, np.bincount(inverse, weights, len(distinct))
 
         first, whose = events[firsts], owner[firsts]
         near, budget = np.arange(len(first)), MAX_PAIRS
-        pairs, owners = [near[:0]], [near[:0]]
+        by_lag = [(near[:0], np.empty(0))]
         while len(near) and budget > 0:
-            lag = len(pairs)
+            lag = len(by_lag)
             near = near[near >= lag]
             near = near[whose[near - lag] == whose[near]]
-            pairs.append(cell(first[near], first[near - lag], self._goal[whose[near]]))
-            owners.append(whose[near])
+            pairs = cell(first[near], first[near - lag], self._goal[whose[near]])
+            by_lag.append(summed(pairs, self._weight[whose[near]]))
             budget -= len(near)
-        ordered, ordered_counts = summed(np.concatenate(pairs), np.concatenate(owners))
+        ordered, ordered_counts = summed(*map(np.concatenate, zip(*by_lag, strict=True)))
         later, earlier, goal = split(ordered)
         mirrored = cell(earlier, later, goal)
         previous = np.where(np.diff(owner, prepend=-1) == 0, np.roll(events, 1), size)
-        adjacent, adjacent_counts = summed(cell(events, previous, self._goal[owner]), owner)
+        adjacent, adjacent_counts = summed(
+            cell(events, previous, self._goal[owner]), self._weight[owner]
+        )
 
         cells = np.unique(np.concatenate([ordered, mirrored, adjacent]))
         forth, back, next_to = counts = np.zeros((3, len(cells)))
