@@ -57,6 +57,11 @@ def test_lines_keep_their_numbers_across_blocks(monkeypatch):
         read((LINES * 10 + "{").encode())
 
 
+def test_a_short_text_with_emoji_is_not_taken_for_gbk():
+    text = "Stay safe in Bohol and Cebu🙏🙏 GO★NOW★"
+    assert read(json.dumps({"text": text}, ensure_ascii=False).encode())[0].text == text
+
+
 def test_half_an_emoji_and_nul_do_not_cost_the_message():
     assert read(rb'{"text": "help \ud83d\u0000"}')[0].text == "help \ufffd\ufffd"
 

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from stormplan_extractor.triage.triager import Triager
 
 BATCH = 64
-BUNDLE = 16
-"""Messages that wait for their triples together, and so the longest that triage can wait."""
+BUNDLE = 8
+"""Messages that wait on the bus for their triples together."""
 REMEMBERED = 20_000
 REMEMBERED_SECONDS = 600
 LULL = 0.5
@@ -63,7 +63,7 @@ class MessageFlows(Service):
         for start in range(0, len(waiting), BUNDLE):
             yield _bundle("informative", waiting[start : start + BUNDLE], batch[0].trace)
 
-    @consumes("informative", pb.TriagedMessages, batch=4, bulk=2)
+    @consumes("informative", pb.TriagedMessages, batch=BATCH // BUNDLE, bulk=2)
     def on_informative(self, batch: Sequence[Delivery[pb.TriagedMessages]]) -> Iterator[Outgoing]:
         while time.monotonic() < self._flooded_until:
             time.sleep(0.02)

@@ -15,6 +15,9 @@ from stormplan_desk.messages.filing import Filer
 from stormplan_desk.record.database import Write, now
 from stormplan_desk.service.part import Part
 
+FILED_AT_ONCE = 128
+"""There is one writer at a time, and an officer may be waiting to be it."""
+
 
 class MessageCalls(Part):
     def __init__(self, context: Context) -> None:
@@ -43,11 +46,12 @@ class MessageCalls(Part):
         own = {f"messages.{n}": tally.get(n, 0) for n in ("triaged", "processed", "erased")}
         return super().counts() | own
 
-    @consumes("triaged", message_pb2.TriagedMessages, batch=4, bulk=True)
+    @consumes("triaged", message_pb2.TriagedMessages, batch=16, bulk=True)
     def on_triaged(self, batch: Sequence[Delivery[message_pb2.TriagedMessages]]) -> None:
         triaged = [from_proto(TriagedMessage, m) for one in batch for m in one.message.messages]
-        with self.writing() as write:
-            self._filer.file(write, triaged)
+        for some in tables.pieces(triaged, FILED_AT_ONCE):
+            with self.writing() as write:
+                self._filer.file(write, some)
 
     @consumes("erasures", message_pb2.Erasure, batch=64)
     def on_erasures(self, batch: Sequence[Delivery[message_pb2.Erasure]]) -> None:

@@ -1,7 +1,7 @@
 """The ingest service's calls and subjects."""
 
-from stormplan_ingest.service.messages import MessageCalls
+from stormplan_ingest.service.storms import StormCalls
 
 
-class IngestService(MessageCalls):
+class IngestService(StormCalls):
     pass

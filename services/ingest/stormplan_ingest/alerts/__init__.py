@@ -1,0 +1,1 @@
+"""Official alerts in the Common Alerting Protocol."""
