@@ -1,6 +1,7 @@
 """A storm's track as one agency gives it, and what it means for one place."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
@@ -117,12 +118,18 @@ class Approach:
     """If the storm heads straight for the site from now on."""
     stale: bool = False
     """The track ended too long before `at` to say anything of it."""
+    spared: bool = False
+    """No gales are to come on this track. Without it, no `gales_from` means unknown."""
     weather: Weather
-    """For `assess`."""
     notes: tuple[str, ...] = ()
 
     @property
+    def for_assess(self) -> Weather:
+        """`weather` keeps to finite numbers, which JSON can hold."""
+        return replace(self.weather, hours_to_gales=math.inf) if self.spared else self.weather
+
+    @property
     def zero_hour(self) -> datetime | None:
-        """What the schedule counts hours before landfall from."""
-        passage = self.landfall or self.closest
-        return passage.time if passage and not self.stale else None
+        """What a plan's hours count from: landfall, or a closest approach before it."""
+        times = [passage.time for passage in (self.landfall, self.closest) if passage]
+        return min(times) if times and not self.stale else None

@@ -95,7 +95,7 @@ class StormPassage(_message.Message):
     def __init__(self, time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., lat: _Optional[float] = ..., lon: _Optional[float] = ..., distance_km: _Optional[float] = ..., wind_kt: _Optional[float] = ...) -> None: ...
 
 class Approach(_message.Message):
-    __slots__ = ("site", "at", "centre", "closest", "landfall", "landfalls", "gales_from", "gales_until", "gales_earliest", "stale", "weather", "notes")
+    __slots__ = ("site", "at", "centre", "closest", "landfall", "landfalls", "gales_from", "gales_until", "gales_earliest", "stale", "weather", "notes", "spared")
     SITE_FIELD_NUMBER: _ClassVar[int]
     AT_FIELD_NUMBER: _ClassVar[int]
     CENTRE_FIELD_NUMBER: _ClassVar[int]
@@ -108,6 +108,7 @@ class Approach(_message.Message):
     STALE_FIELD_NUMBER: _ClassVar[int]
     WEATHER_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
+    SPARED_FIELD_NUMBER: _ClassVar[int]
     site: Site
     at: _timestamp_pb2.Timestamp
     centre: StormPassage
@@ -120,7 +121,8 @@ class Approach(_message.Message):
     stale: bool
     weather: _assessment_pb2.Weather
     notes: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, site: _Optional[_Union[Site, _Mapping]] = ..., at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., centre: _Optional[_Union[StormPassage, _Mapping]] = ..., closest: _Optional[_Union[StormPassage, _Mapping]] = ..., landfall: _Optional[_Union[StormPassage, _Mapping]] = ..., landfalls: _Optional[_Iterable[_Union[StormPassage, _Mapping]]] = ..., gales_from: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., gales_until: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., gales_earliest: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., stale: _Optional[bool] = ..., weather: _Optional[_Union[_assessment_pb2.Weather, _Mapping]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+    spared: bool
+    def __init__(self, site: _Optional[_Union[Site, _Mapping]] = ..., at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., centre: _Optional[_Union[StormPassage, _Mapping]] = ..., closest: _Optional[_Union[StormPassage, _Mapping]] = ..., landfall: _Optional[_Union[StormPassage, _Mapping]] = ..., landfalls: _Optional[_Iterable[_Union[StormPassage, _Mapping]]] = ..., gales_from: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., gales_until: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., gales_earliest: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., stale: _Optional[bool] = ..., weather: _Optional[_Union[_assessment_pb2.Weather, _Mapping]] = ..., notes: _Optional[_Iterable[str]] = ..., spared: _Optional[bool] = ...) -> None: ...
 
 class ReadTracksRequest(_message.Message):
     __slots__ = ("name", "data", "series", "issued")

@@ -72,7 +72,7 @@ class StormCalls(Part):
 
     def _assessed(self, incident: Incident, watch: StormWatch) -> StormWatch:
         """Judge the track and the site's real alerts. The map outlives the compiler."""
-        weather = watch.approach.weather if watch.approach else Weather()
+        weather = watch.approach.for_assess if watch.approach else Weather()
         warnings = [
             info.headline if info.event in info.headline else f"{info.event}: {info.headline}"
             for one in watch.alerts

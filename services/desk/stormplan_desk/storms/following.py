@@ -91,7 +91,7 @@ def _reschedule(write: Write, incident: Incident) -> None:
     found = approach(storm, site, write.at)
     if (time := found.zero_hour) is None or (was and abs(time - was) < WORTH_REPLANNING):
         return
-    what = "landfall" if found.landfall else "closest approach"
+    what = "landfall" if found.landfall and found.landfall.time == time else "closest approach"
     note = f"The {what} on {storm.agency}'s track of {storm.name or storm.id}."
     amendments.amend(write, incident.id, incident.revision, Amendment(landfall=time), note)
     write.put(table, incident=incident.id, landfall=time)

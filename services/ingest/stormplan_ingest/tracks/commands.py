@@ -166,8 +166,8 @@ def _lines(
             wind = f"{fix.wind:g} {storm.wind_unit}" if fix.wind else "-"
             pressure = f"{fix.pressure_hpa:g} hPa" if fix.pressure_hpa else "-"
             kind = "" if fix.kind == "analysis" else fix.kind
-            place = f"{fix.lat:5.1f} {fix.lon:6.1f}"
-            yield f"  {fix.time:%Y-%m-%d %H:%M}  {place} {wind:>7} {pressure:>9}  {fix.stage} {kind}"
+            where = f"{fix.time:%Y-%m-%d %H:%M}  {fix.lat:5.1f} {fix.lon:6.1f}"
+            yield f"  {where} {wind:>7} {pressure:>9}  {fix.stage} {kind}"
         for found in approaches[index : index + 1]:
             yield from (f"  {line}" for line in approach_lines(found))
             for name, time in _starts(found, clearance).items():

@@ -17,7 +17,8 @@ RECENT = timedelta(days=3)
 
 _STAGES = "SUPER TYPHOON|TYPHOON|HURRICANE|(?:SUB)?TROPICAL (?:STORM|DEPRESSION|CYCLONE)"
 _TITLE = re.compile(
-    rf"(?:({_STAGES}) )?\b(\d\d)([WABSPECL]) (?:\(([^()]{{1,30}})\) )?(?:[A-Z]+ )?WARNING (?:NR|NUMBER)"
+    rf"(?:({_STAGES}) )?\b(\d\d)([WABSPECL]) (?:\(([^()]{{1,30}})\) )?"
+    r"(?:[A-Z]+ )?WARNING (?:NR|NUMBER)"
 )
 _FIX = re.compile(r"\b(\d\d)(\d\d)(\d\d)Z\d? -+ (?:NEAR )?([\d.]+ ?[NS])\d? ([\d.]+ ?[EW])")
 _WIND = re.compile(r"MAX SUSTAINED WINDS - (\d+) KT")

@@ -100,10 +100,12 @@ def approach(storm: Storm, site: Site, at: datetime | None = None) -> Approach:
         return found
     local = _local_winds(course, reaches | {GALE_KT: reach})[first:]
     ahead = bool(blowing[first:].any())
+    weather = _weather(found, fixes, float(local.max()), ahead, assumed)
     return replace(
         found,
+        spared=not ahead and weather.local_wind_ms is not None,
         gales_earliest=None if blowing[first] else _earliest(course, first, fixes, found, ahead),
-        weather=_weather(found, fixes, float(local.max()), ahead, assumed),
+        weather=weather,
     )
 
 
@@ -221,11 +223,11 @@ def _weather(
     impact = next(name for least, name in _IMPACTS if local >= least) if whole else None
     if found.landfall and (coming or ahead):
         impact = "direct" if found.landfall.distance_km <= HEAD_ON_KM else "landfall"
-    gales = hours(found.gales_from) if ahead and found.gales_from else math.inf if sure else None
+    gales = hours(found.gales_from) if ahead and found.gales_from else None
     return Weather(
         wind_ms=None if wind is None else round(wind * KNOT_MS, 1),
         local_wind_ms=round(local * KNOT_MS, 1) if sure else None,
-        hours_to_landfall=passage and hours(passage.time),
+        hours_to_landfall=hours(found.zero_hour) if found.zero_hour else None,
         hours_to_gales=gales,
         impact=impact,
         distance_km=found.centre.distance_km,
@@ -248,7 +250,7 @@ def _notes(storm: Storm, found: Approach, assumed: bool) -> list[str]:
         "The track ends before the storm has passed, so it may yet come closer.": (
             not found.closest and not found.stale
         ),
-        f"The track gives no wind radii; gales are assumed to reach {ASSUMED_GALES_KM:g} km.": assumed,
+        f"No wind radii are given; gales are assumed to reach {ASSUMED_GALES_KM:g} km.": assumed,
         f"Winds are {storm.agency}'s {storm.wind_avg_min}-minute means, not converted.": True,
     }
     return [note for note, applies in notes.items() if applies]

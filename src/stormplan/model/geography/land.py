@@ -46,8 +46,8 @@ def _edges() -> tuple[Array, Array]:
     return np.asfortranarray(thrice), np.tile(steps, (3, 1))
 
 
-_LONGEST_EDGE = 3.0
-"""In degrees of longitude, away from the poles."""
+_LONGEST_EDGE = 6.0
+"""In degrees of longitude."""
 
 
 def _band(west: float, east: float) -> tuple[Array, Array]:
