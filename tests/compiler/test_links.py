@@ -8,7 +8,18 @@ from stormplan.model.pddl import read_task
 from stormplan.model.reading import Group
 from stormplan.model.review import Detail, Order, Review
 from stormplan.model.situation import Fact, Tick
-from tests.compiler.made import clause, compiled, duty, ids, in_order, pairs, reading, val_accepts
+from tests.compiler.made import (
+    clause,
+    compiled,
+    declared,
+    duty,
+    hour,
+    ids,
+    in_order,
+    pairs,
+    reading,
+    val_accepts,
+)
 
 CITY = reading(
     clause("IV", duty("pass", "Office | forward | the wind forecast", recipient="Districts")),
@@ -178,6 +189,14 @@ def test_a_ticked_provider_frees_its_dependants(tmp_path):
     task = compiled(CITY, "IV", ticks=(Tick(step="open"), Tick(step="lash")))
     assert "open" not in ids(in_order(task))
     assert val_accepts(tmp_path, task.domain, task.problem, [s.atom for s in in_order(task)])
+
+
+def test_one_tick_of_a_recurring_step_frees_its_dependants_for_good(local):
+    plan = replace(CITY, duties=tuple(replace(d, every="PT1H") for d in CITY.duties[:2]))
+    situation = declared("IV", now=hour(2), ticks=(Tick(step="send"),), unavailable=("Met",))
+    task = local.compiler.compile(Review(reading=plan), situation)
+    states = {step.id: step.state for step in local.planner.schedule(task, situation).steps}
+    assert (states["send"], states["pass"] == "blocked") == ("blocked", False)
 
 
 def test_a_how_to_text_is_taken_in_turn_with_a_schema_for_each_verb():

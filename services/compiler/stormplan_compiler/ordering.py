@@ -156,9 +156,8 @@ class Ordering:
                 for other in held[provision.actor].near(words, SHARED)
                 if other is not provision and covered(words, other.words) >= SHARED
             ]
-            best = self.providers.best(
-                fitting, provision, lambda other: other.actor != provision.actor
-            )
+            received = [other for other in fitting if other.actor != provision.actor]
+            best = self.providers.best(received or fitting, provision, lambda _: 1)
             if not best and relay(provision.duty.action):
                 best = self.providers.named(plain(provision.what), provision, informs=True)
             if best:
