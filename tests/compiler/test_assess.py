@@ -11,10 +11,10 @@ import pytest
 from stormplan.errors import BadInput
 from stormplan.model.assessment import Weather
 from stormplan.model.language import language_of
+from stormplan.model.language.figures import plain
 from stormplan.model.reading import Clause, Ladder, Reading, Trigger
 from stormplan_compiler.assessing.judging import assess
 from stormplan_compiler.assessing.parsing import parse
-from stormplan_compiler.figures import plain
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PLANS = tomllib.loads(Path(__file__).with_name("scenarios.toml").read_text("utf-8"))

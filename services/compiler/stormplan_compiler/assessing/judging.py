@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from stormplan.errors import BadInput
 from stormplan.model.assessment import Assessment, Judgement, Verdict, Weather
 from stormplan.model.language import lexicon
+from stormplan.model.language.figures import plain
 from stormplan.model.reading import Ladder, Reading, Trigger
 from stormplan_compiler.assessing.conditions import Branch, Choice, Test, Truth, described
 from stormplan_compiler.assessing.estimates import Home, Outlook
@@ -14,7 +15,6 @@ from stormplan_compiler.assessing.mentions import pattern, provinces_in
 from stormplan_compiler.assessing.outlook import outlook
 from stormplan_compiler.assessing.parsing import Below, is_catch_all, is_lead_in, parse
 from stormplan_compiler.assessing.signing import signer
-from stormplan_compiler.figures import plain
 from stormplan_compiler.reviewing.cells import key, unknown, words
 
 MAX_SITUATION = 5000

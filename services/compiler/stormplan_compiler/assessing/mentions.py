@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, Literal
 
 from stormplan.model.language import lexicon
-from stormplan_compiler.figures import LANGUAGES, NUMBER, both, plain, seconds_in, time_units
+from stormplan.model.language.figures import LANGUAGES, NUMBER, both, plain, seconds_in, time_units
 
 BEAUFORT = (
     0.0, 0.3, 1.6, 3.4, 5.5, 8.0, 10.8, 13.9, 17.2, 20.8, 24.5, 28.5, 32.7, 37.0, 41.5, 46.2, 51.0,

@@ -5,6 +5,7 @@ from bisect import bisect_right
 
 from stormplan.errors import BadInput
 from stormplan.model.assessment import Weather
+from stormplan.model.language.figures import plain
 from stormplan_compiler.assessing.course import read_course
 from stormplan_compiler.assessing.estimates import GRADES, Arrival, Estimate, Home, Outlook
 from stormplan_compiler.assessing.mentions import (
@@ -20,7 +21,6 @@ from stormplan_compiler.assessing.mentions import (
     provinces_in,
 )
 from stormplan_compiler.assessing.statements import remarks
-from stormplan_compiler.figures import plain
 
 CYCLONE_WARNINGS = ("typhoon", "signal")
 _ROUNDING = 0.5

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from stormplan.model.language import HAN
+from stormplan.model.language.figures import NUMBER, both, plain
 from stormplan_compiler.assessing.mentions import pattern, whole
-from stormplan_compiler.figures import NUMBER, both, plain
 
 _ALIKE = 0.7
 """The share of a condition's words that the situation must have, if it names no known event."""

@@ -9,9 +9,9 @@ from functools import cache
 
 from stormplan.errors import BadInput
 from stormplan.model.duty import Duty
+from stormplan.model.language.figures import NUMBER, both, plain, seconds_in
 from stormplan.model.review import Detail
 from stormplan.tables import MISSING
-from stormplan_compiler.figures import NUMBER, both, plain, seconds_in
 
 MAX_CELL = 30_000
 """Characters; a spreadsheet's cell holds 32,767."""

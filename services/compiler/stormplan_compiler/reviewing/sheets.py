@@ -7,8 +7,8 @@ import zipfile
 from collections.abc import Sequence
 
 from stormplan.errors import BadInput
+from stormplan.model.language.figures import both
 from stormplan.tables import check_archive, read_table
-from stormplan_compiler.figures import both
 from stormplan_compiler.reviewing.cells import words
 from stormplan_compiler.reviewing.flags import DOUBTFUL
 from stormplan_compiler.reviewing.rows import COLUMNS, Placed, Row
