@@ -13,6 +13,7 @@ from stormplan.errors import BadInput
 from stormplan.model.reading import Reading
 from stormplan.model.triple import Triple
 from stormplan_extractor.duties.assembly import bodies, with_duties
+from stormplan_extractor.duties.passages import tag_paragraphs
 from stormplan_extractor.queue import Queue
 from stormplan_extractor.tagging.runtime import SHIPPED, Model, cores
 from stormplan_extractor.tagging.scheme import TASKS, Floats, Task
@@ -44,7 +45,7 @@ class Engine:
     def duties(self, outline: Reading, check: Check = lambda: None) -> Reading:
         """Return the outline with its duties and unread clauses."""
         texts = [outline.clauses[at].text for at in bodies(outline)]
-        tagged = self._tag("duties", texts, False, check)
+        tagged = tag_paragraphs(texts, lambda parts: self._tag("duties", parts, False, check))
         return with_duties(outline, tagged, self.model.confidence, self.model.version)
 
     def triples(
@@ -61,7 +62,7 @@ class Engine:
         self, texts: Sequence[str], bulk: bool = False, check: Check = lambda: None
     ) -> Floats:
         """Return a row of length 1 for each text."""
-        _limit(texts)
+        limit(texts)
         rows = self.queue.map(self._embed, texts, bulk, check)
         return np.array(rows, np.float32).reshape(len(texts), self.model.dimensions)
 
@@ -72,7 +73,7 @@ class Engine:
         return list(self.model.embed(texts))
 
     def _tag(self, task: Task, texts: Sequence[str], bulk: bool, check: Check) -> list[Tagged]:
-        _limit(texts)
+        limit(texts)
         if not self._cache.maxsize:
             return self.queue.map(self._work[task], texts, bulk, check)
         keys = {text: hashlib.sha256((task + text).encode()).digest() for text in texts}
@@ -85,7 +86,7 @@ class Engine:
         return [known[text] for text in texts]
 
 
-def _limit(texts: Sequence[str]) -> None:
+def limit(texts: Sequence[str]) -> None:
     if len(texts) > MAX_TEXTS or sum(map(len, texts)) > MAX_CHARACTERS:
         raise BadInput(
             f"one request holds at most {MAX_TEXTS:,} texts and {MAX_CHARACTERS:,} characters; "

@@ -52,6 +52,7 @@ class ExtractorService(MessageFlows):
 
     def warm(self) -> None:
         self.engine.triples(["The port is closed."])
+        self.triager.triage(["Manila is flooded."])
 
     def close(self) -> None:
         if self._engine:

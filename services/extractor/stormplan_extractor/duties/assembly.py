@@ -10,6 +10,7 @@ from stormplan.model.duty import Duty, Modality, Span
 from stormplan.model.language import Language, language_of, lexicon, sentences
 from stormplan.model.reading import Clause, Reading, Unread
 from stormplan_extractor.duties.subjects import with_subjects
+from stormplan_extractor.duties.times import Kind, stated
 from stormplan_extractor.duties.wording import Wording, pattern
 from stormplan_extractor.tagging.scheme import Frame
 from stormplan_extractor.tagging.tagger import Tagged
@@ -69,27 +70,45 @@ def with_duties(
                 duty = replace(duty, actor_from=source, confidence=confidence(one.frame))
                 duties += [replace(duty, actor=actor) for actor in actors]
             doubt = max((chance for place, chance in doubts if start <= place < end), default=0)
-            binding = pattern(language, "binding").search(quote)
-            leads = own and end >= len(clause.text.rstrip())
-            gave = any(one.frame.predicate.label != "lead" for one in own)
-            if (
-                not gave
-                and not leads
-                and (binding or own or doubt >= DOUBT or (above.leads and at not in listed))
-            ):
-                level = next(iter(clause.levels), None)
-                place = {"section": clause.section, "page": clause.page, "hazard": clause.hazard}
-                unread.append(Unread(quote=quote, level=level, clause=at, **place))
+            expected = doubt >= DOUBT or bool(above.leads and at not in listed)
+            if _is_unread(quote, own, expected, end >= len(clause.text.rstrip()), language):
+                unread.append(_unread(clause, at, quote))
     return replace(reading, duties=tuple(_identified(duties)), unread=tuple(unread))
+
+
+def _is_unread(
+    quote: str, own: list[Wording], expected: bool, last: bool, language: Language
+) -> bool:
+    """Whether a sentence looks binding and gave no duty, or forbids and gave no prohibition."""
+    if duties := [one for one in own if one.frame.predicate.label != "lead"]:
+        forbidden = any(one.modality == "must_not" for one in duties)
+        return not forbidden and bool(pattern(language, "prohibition").search(quote))
+    if own:
+        return not last
+    return expected or bool(pattern(language, "binding").search(quote))
+
+
+def _unread(clause: Clause, at: int, quote: str) -> Unread:
+    return Unread(
+        quote=quote,
+        section=clause.section,
+        page=clause.page,
+        hazard=clause.hazard,
+        level=next(iter(clause.levels), None),
+        clause=at,
+    )
 
 
 def _duty(clause: Clause, said: Wording, above: _Inherited) -> Duty:
     speakers = [said, *above.leads]
-    every, within = (
-        next(filter(None, (one.time(kind) for one in speakers)), None)
-        for kind in ("every", "within")
-    )
+
+    def time(kind: Kind) -> tuple[str, str] | None:
+        own = next(filter(None, (one.time(kind) for one in speakers)), None)
+        return own or stated(kind, clause.when, said.language)
+
+    every, within = time("every"), time("within")
     timing = [words for one in speakers for words in one.all("time")]
+    timing += [clause.when] if clause.when else []
     timing += [t[1] for t in (every, within) if t and not any(t[1] in words for words in timing)]
     conditions = [words for one in reversed(speakers) for words in one.all("condition")]
     verb, arguments = said.frame.predicate, said.frame.arguments
@@ -102,7 +121,7 @@ def _duty(clause: Clause, said: Wording, above: _Inherited) -> Duty:
         action=said.of(verb),
         object=said.object,
         modality=above.modality if said.modality == "must" else said.modality,
-        recipient=said.joined("recipient", "、" if said.language == "zh" else ", "),
+        recipient=said.recipient,
         condition=lexicon(said.language, "duties")["joiner"].join(conditions) or None,
         exception=next(filter(None, (one.joined("exception") for one in speakers)), None),
         every=every[0] if every else None,

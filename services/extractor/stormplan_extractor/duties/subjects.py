@@ -1,4 +1,4 @@
-"""Two rules of the labelling guide that hold always, and so need not be left to the tagger."""
+"""Rules of the labelling guide that hold always, and so need not be left to the tagger."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,17 +8,32 @@ from stormplan_extractor.tagging.scheme import Frame, Mark
 
 
 def with_subjects(text: str, frames: Sequence[Frame], language: Language) -> Iterator[Frame]:
-    """Give each body of a list its own span, and a verb chained to the last one its actors."""
+    """Give each body of a list its own span, and a verb chained to the last one its actors.
+
+    Those who only attend a meeting do not take over from its chair.
+    """
     last: Frame | None = None
+    guests: list[Mark] = []
     for frame in frames:
         actors = [one for mark in _actors(frame) for one in _bodies(text, mark, language)]
+        if last and pattern(language, "attends").match(text, frame.predicate.start):
+            guests = [mark for mark in actors if mark.start >= last.predicate.end]
+            if guests:
+                yield _with(frame, actors)
+                continue
+        if guests:
+            actors = [m for m in actors if m.end <= guests[0].start or m.start >= guests[-1].end]
         if last and not actors:
             between = text[last.predicate.end : frame.predicate.start]
             if pattern(language, "chained").fullmatch(between):
                 actors = _actors(last)
-        rest = (mark for mark in frame.arguments if mark.label != "actor")
-        last = frame._replace(arguments=tuple(sorted((*actors, *rest), key=lambda m: m.start)))
+        last = _with(frame, actors)
         yield last
+
+
+def _with(frame: Frame, actors: list[Mark]) -> Frame:
+    rest = (mark for mark in frame.arguments if mark.label != "actor")
+    return frame._replace(arguments=tuple(sorted((*actors, *rest), key=lambda mark: mark.start)))
 
 
 def _actors(frame: Frame) -> list[Mark]:

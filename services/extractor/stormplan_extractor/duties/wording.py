@@ -44,7 +44,13 @@ class Wording:
 
     @property
     def object(self) -> str:
-        return self.joined("object", "" if self.language == "zh" else " ") or ""
+        """Where a verb has no other object, its recipient is the phrase that completes it."""
+        gap = "" if self.language == "zh" else " "
+        return self.joined("object", gap) or self.recipient or ""
+
+    @property
+    def recipient(self) -> str | None:
+        return self.joined("recipient", "、" if self.language == "zh" else ", ")
 
     @property
     def modality(self) -> Modality:

@@ -68,13 +68,10 @@ class _Found(NamedTuple):
 
 
 class Tagger:
-    def __init__(
-        self, tokenizer: Tokenizer, network: Network, budget: int = TOKEN_BUDGET, terms: bool = True
-    ) -> None:
+    def __init__(self, tokenizer: Tokenizer, network: Network, budget: int = TOKEN_BUDGET) -> None:
         self._cutter = Cutter(tokenizer)
         self._network = network
         self._budget = budget
-        self._terms = terms
         self.crfs = {layer: Crf(layer, network.transitions(layer.name)) for layer in LAYERS}
 
     def tag(
@@ -118,7 +115,7 @@ class Tagger:
 
     def lower(self, texts: Sequence[str]) -> Iterator[tuple[Window, Floats, Floats]]:
         """Yield each window with its tokens' states in the lower layers, and their means."""
-        for batch in batches(self._windows(texts), self._budget):
+        for batch in _snug(self._windows(texts), self._budget):
             for window, hidden, pooled in zip(
                 batch, *self._network.lower(*_inputs(batch)), strict=True
             ):
@@ -129,10 +126,10 @@ class Tagger:
         return means([(window, pooled) for window, _, pooled in self.lower(texts)], len(texts))
 
     def _windows(self, texts: Sequence[str]) -> list[Window]:
-        return sorted(self._cutter.windows(texts, self._terms), key=lambda window: -len(window.ids))
+        return sorted(self._cutter.windows(texts), key=lambda window: -len(window.ids))
 
     def _encode(self, task: Task, group: list[Window]) -> Encoded:
-        parts = [self._network.encode(task, *_inputs(b)) for b in batches(group, self._budget)]
+        parts = [self._network.encode(task, *_inputs(b)) for b in _snug(group, self._budget)]
         return Encoded(*map(_stacked, zip(*parts, strict=True)))
 
     def _predicates(
@@ -192,6 +189,21 @@ def batches(windows: list[Window], budget: int) -> Iterator[list[Window]]:
         count = max(1, budget // len(windows[at].ids))
         yield windows[at : at + count]
         at += count
+
+
+def _snug(windows: list[Window], budget: int) -> Iterator[list[Window]]:
+    """Like `batches`, but start another where that is cheaper than padding."""
+    batch: list[Window] = []
+    padding = 0
+    for window in windows:
+        width = len(batch[0].ids) if batch else 0
+        padding += max(0, width - len(window.ids))
+        if batch and (padding > budget // 64 or width * (len(batch) + 1) > budget):
+            yield batch
+            batch, padding = [], 0
+        batch.append(window)
+    if batch:
+        yield batch
 
 
 def means(pooled: Sequence[tuple[Window, Floats]], count: int) -> Floats:

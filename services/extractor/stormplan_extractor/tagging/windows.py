@@ -38,7 +38,7 @@ class Cutter:
         self._tokenizer = tokenizer
         self._start, self._end, self._space = map(tokenizer.token_to_id, ("<s>", "</s>", "▁"))
 
-    def windows(self, texts: Sequence[str], terms: bool = True) -> list[Window]:
+    def windows(self, texts: Sequence[str]) -> list[Window]:
         """Return windows that cover every token of every text."""
         found = []
         encodings = self._tokenizer.encode_batch(list(texts), add_special_tokens=False)
@@ -50,9 +50,8 @@ class Cutter:
             starts = [start for start, _ in offsets]
             bound, inert = [False] * len(ids), [False] * len(ids)
             _flag(bound, starts, _WORD, text, 1)
-            if terms:
-                _flag(bound, starts, _terms("states", "measures"), text, 1)
-                _flag(inert, starts, _terms("states"), text, 0)
+            _flag(bound, starts, _terms("states", "measures"), text, 1)
+            _flag(inert, starts, _terms("states"), text, 0)
             for start, first, end in _ranges(text, offsets):
                 window = Window(
                     index,

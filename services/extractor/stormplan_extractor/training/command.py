@@ -9,7 +9,8 @@ import typer
 import stormplan
 from stormplan.cli import Json, file_name, print_json, read_file
 from stormplan.errors import BadInput
-from stormplan_extractor.tagging.runtime import SHIPPED
+from stormplan_extractor.tagging.runtime import SHIPPED, Model
+from stormplan_extractor.training import triage as heads
 from stormplan_extractor.training.rebuild import Recipe, rebuild
 from stormplan_extractor.training.reviews import learn
 
@@ -29,6 +30,9 @@ def train(
     epochs: Annotated[int, typer.Option(min=1)] = 12,
     rate: Annotated[float, typer.Option(min=0, help="The encoder's learning rate.")] = 2e-4,
     layers: Annotated[int, typer.Option(min=1, max=12, help="Encoder layers to keep.")] = 8,
+    general: Annotated[
+        float, typer.Option(min=0, max=1, help="Share of the general corpora in each epoch.")
+    ] = 1.0,
     json: Json = False,
 ) -> None:
     """Rebuild the tagger from corpora, or teach it an office's corrections."""
@@ -36,7 +40,11 @@ def train(
         raise BadInput("give either --data DIR to rebuild, or --reviews FILE to learn corrections")
     if data:
         rebuild(
-            data, out, start, Recipe(epochs, rate, layers), lambda line: typer.echo(line, err=True)
+            data,
+            out,
+            start,
+            Recipe(epochs, rate, layers, general),
+            lambda line: typer.echo(line, err=True),
         )
         return
     files = [
@@ -56,3 +64,16 @@ def train(
     print(f"F1 on the quarter held back: {lesson.before:.2f} before, {lesson.after:.2f} after")
     print(f"F1 on other plans' sentences: {lesson.others_before:.2f}, {lesson.others_after:.2f}")
     print(f"Use the new model with --model {out}" if lesson.kept else "No better, so not written.")
+
+
+def triage(
+    data: Annotated[Path, typer.Option(metavar="DIR", help="The folder that has feeds/messages.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Write the model here.")] = Path(
+        "triage"
+    ),
+    model: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The tagger to build on.")
+    ] = None,
+) -> None:
+    """Rebuild the model that sorts and places messages."""
+    heads.train(data, Model(model or SHIPPED), out)

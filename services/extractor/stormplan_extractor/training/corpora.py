@@ -58,6 +58,42 @@ def propbank(path: Path, tree_path: Path | None = None) -> Iterator[Example]:
         yield from_tokens(record["tokens"], frames)
 
 
+def grammar(data: Path) -> Iterator[Example]:
+    """Yield PropBank's main clauses in the labelling guide's terms, to teach the duty head syntax.
+
+    Their predicates are of the kind `verb`, which says nothing of whether they are duties.
+    """
+    for record in records(data / "extraction" / "train" / "propbank_ewt.jsonl.gz"):
+        frames = [frame for raw in record["frames"] if (frame := _clause(raw))]
+        if frames and 5 < len(record["tokens"]) < 40:
+            yield from_tokens(record["tokens"], frames)._replace(task="duties")
+
+
+def _clause(raw: dict[str, Any]) -> Frame | None:
+    verb = Mark("verb", *raw["predicate"])
+    marks = [Mark(a["role"], a["start"], a["end"]) for a in raw["args"]]
+    roles = {mark.label: mark for mark in marks}
+    before = [mark for mark in marks if mark.end <= verb.start and mark.label[3:].isdigit()]
+    plain = {"ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARGM-MOD", "ARGM-NEG", "ARGM-TMP"}
+    if not raw["pos"].startswith("V") or raw["sense"].startswith(("be.", "have.", "say.")):
+        return None
+    if "ARG1" not in roles or len(before) > 1 or roles.keys() - plain - {"ARGM-LOC", "ARGM-DIR"}:
+        return None
+    passive = raw["pos"] == "VBN" and roles["ARG1"] in before
+    if passive and ("ARG0" in roles or roles["ARG1"].end == verb.start):
+        return None
+    if not passive and "ARGM-MOD" not in roles:
+        return None
+    found = [mark._replace(label="object" if passive else "actor") for mark in before]
+    for label, start, end in marks:
+        if label == "ARGM-TMP" and end - start > 1:
+            found.append(Mark("time", start, end))
+        elif start >= verb.end and label not in ("ARGM-TMP", "ARGM-NEG"):
+            joins = found and found[-1].label == "object" and found[-1].end == start
+            found.append(Mark("object", found.pop().start if joins else start, end))
+    return Frame(verb, tuple(found))
+
+
 def chinese(path: Path) -> Iterator[Example]:
     for _, words in trees.sentences(path):
         yield from_tokens([word.form for word in words], trees.chinese_frames(words), "")

@@ -26,7 +26,8 @@ class Row(NamedTuple):
 
     task: Task
     ids: Tensor
-    tags: Tensor
+    tags: Tensor | None
+    """None where only the arguments are known."""
     frames: list[tuple[int, int, Tensor]]
 
 
@@ -43,9 +44,9 @@ def rows(tokenizer: Tokenizer, examples: Sequence[Example]) -> list[Row]:
                 if predicate.label != "auxiliary" and predicate.start >= window.first:
                     tags = _tags(ARGUMENTS[task], in_tokens(window, frame.arguments), width)
                     targets.append((predicate.start, predicate.end, tags))
-        found.append(
-            Row(task, torch.tensor(window.ids), _tags(PREDICATES[task], predicates, width), targets)
-        )
+        whole = all(mark.label in PREDICATES[task].labels for mark in predicates)
+        own = _tags(PREDICATES[task], predicates, width) if whole else None
+        found.append(Row(task, torch.tensor(window.ids), own, targets))
     return found
 
 
@@ -131,8 +132,9 @@ def _loss(network: TorchNetwork, batch: list[Row]) -> Tensor:
     hidden = torch.nn.functional.dropout(network(ids, lengths)[-1], 0.1)
     states, emissions = head.states(hidden).float(), head.predicates(hidden)
     with torch.autocast("cpu", enabled=False):
-        tags = pad_sequence([row.tags for row in batch], True)
-        loss = 2 * network.loss(PREDICATES[task], emissions, tags, lengths)
+        tags = pad_sequence([0 * row.ids if row.tags is None else row.tags for row in batch], True)
+        labelled = lengths * torch.tensor([row.tags is not None for row in batch])
+        loss = 2 * network.loss(PREDICATES[task], emissions, tags, labelled)
         places = [(at, start, end) for at, row in enumerate(batch) for start, end, _ in row.frames]
         if not places:
             return loss

@@ -34,6 +34,8 @@ class Recipe:
     epochs: int
     rate: float
     layers: int
+    general: float
+    """The share of the general corpora that each epoch sees."""
 
 
 def rebuild(
@@ -45,7 +47,7 @@ def rebuild(
     general, labelled = corpora.general(data), corpora.labelled(data)
     held = [example for example in labelled if corpora.held_back(example)]
     labelled = [example for example in labelled if not corpora.held_back(example)]
-    examples = general + labelled
+    examples, grammar = general + labelled, list(corpora.grammar(data))
     if start:
         tokenizer, network = store.load(start)
         if (start / CHECKPOINT).exists():
@@ -55,12 +57,12 @@ def rebuild(
         tokenizer, network = store.pretrained(examples, texts, recipe.layers)
 
     def epoch_rows(chance: random.Random) -> list[Row]:
-        roles = chance.sample(general, len(general))
+        roles = chance.sample(general, round(recipe.general * len(general)))
         roles[: len(roles) // 8] = chained(roles[: len(roles) // 8], 4, chance)
         duties = labelled + varied(labelled, chance)
         chance.shuffle(duties)
-        duties[: len(duties) // 3] = chained(duties[: len(duties) // 3], 10, chance)
-        return rows(tokenizer, roles + duties)
+        duties[: len(duties) // 5] = chained(duties[: len(duties) // 5], 6, chance)
+        return rows(tokenizer, roles + duties + grammar)
 
     earlier = read_manifest(start).get("runs", []) if start else []
     manifest: dict[str, Any] = {

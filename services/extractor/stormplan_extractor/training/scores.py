@@ -33,7 +33,7 @@ def argument_f1(tagger: Tagger, examples: Sequence[Example]) -> float:
 
 
 def duty_f1(tagger: Tagger, examples: Sequence[Example]) -> float:
-    """Return the F1 of duties, each right if its modality is and its spans end where they should."""
+    """Return the F1 of duties, each right only if its modality and its exact spans are."""
     tagged = tagger.tag([example.text for example in examples], "duties")
     gold: Counter[Hashable] = Counter()
     found: Counter[Hashable] = Counter()

@@ -31,20 +31,20 @@ def base_file(name: str) -> str:
 
 
 def pretrained(
-    examples: Sequence[Example], texts: Sequence[str], layers: int, recurrent: bool = True
+    examples: Sequence[Example], texts: Sequence[str], layers: int
 ) -> tuple[Tokenizer, TorchNetwork]:
     """Return the base encoder's lowest layers, with a vocabulary pruned to `texts`."""
     tokenizer, kept = prune(Tokenizer.from_file(base_file("tokenizer.json")), examples, texts)
     weights = {f"bert.{k}": v for k, v in load_file(base_file("model.safetensors")).items()}
     weights[WORDS] = weights[WORDS][kept]
-    return tokenizer, _network(weights, layers, recurrent)
+    return tokenizer, _network(weights, layers)
 
 
 def load(folder: Path) -> tuple[Tokenizer, TorchNetwork]:
     layers = read_manifest(folder)["layers"]
     with np.load(folder / "tables.npz") as tables:
         weights = {k: torch.from_numpy(v) for k, v in {**read_weights(folder), **tables}.items()}
-    return Tokenizer.from_file(str(folder / "tokenizer.json")), _network(weights, layers, True)
+    return Tokenizer.from_file(str(folder / "tokenizer.json")), _network(weights, layers)
 
 
 def save(
@@ -78,7 +78,7 @@ def save(
     (folder / "manifest.json").write_text(json.dumps(own | manifest | own, indent=2) + "\n")
 
 
-def _network(weights: dict[str, Tensor], layers: int, recurrent: bool) -> TorchNetwork:
+def _network(weights: dict[str, Tensor], layers: int) -> TorchNetwork:
     words, width = weights[WORDS].shape
     config = BertConfig(
         vocab_size=words,
@@ -92,7 +92,7 @@ def _network(weights: dict[str, Tensor], layers: int, recurrent: bool) -> TorchN
     )
     # On a processor the fused kernel's backward pass is slower than all the rest together.
     config._attn_implementation = "eager"
-    network = TorchNetwork(config, recurrent)
+    network = TorchNetwork(config)
     network.load_state_dict(weights, strict=False)
     return network.eval()
 

@@ -1,0 +1,1 @@
+"""Triage of messages: informative or not, category, urgency and places."""

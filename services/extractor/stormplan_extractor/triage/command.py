@@ -1,0 +1,77 @@
+"""`stormplan triage`."""
+
+import json as json_format
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+import stormplan
+from stormplan.cli import Json, Server, file_name, print_json_lines, read_file
+from stormplan.errors import BadInput
+from stormplan.tables import read_table
+from stormplan.text import decode
+
+CHUNK = 5000
+
+
+def triage(
+    file: Annotated[Path, typer.Argument(help="JSON Lines, CSV or XLSX, with id and text.")],
+    near: Annotated[
+        str | None, typer.Option(metavar="LAT,LON", help="The incident's area, to settle names.")
+    ] = None,
+    server: Server = None,
+    json: Json = False,
+) -> None:
+    """Say of each message whether it informs, its category and urgency, and the places in it."""
+    centre = _point(near) if near else None
+    messages = _messages(read_file(file), file_name(file))
+    texts = [text for _, text in messages]
+    with stormplan.connect(server) as sp, Console(stderr=True).status("Sorting"):
+        parts = (texts[at : at + CHUNK] for at in range(0, len(texts), CHUNK))
+        found = [one for part in parts for one in sp.extractor.triage(part, centre)]
+    rows = list(zip(messages, found, strict=True))
+    if json:
+        print_json_lines({"id": name, **asdict(one)} for (name, _), one in rows)
+        return
+    table = Table("Id", "Urgency", "Category", "Places", "Text", box=None)
+    for (name, text), one in sorted(
+        rows, key=lambda row: (not row[1].informative, -row[1].urgency)
+    ):
+        kind = one.category.replace("_", " ") if one.informative else "not informative"
+        places = ", ".join(place.text + "?" * (place.lat is None) for place in one.places)
+        table.add_row(*map(Text, (str(name), f"{one.urgency:.2f}", kind, places, text)))
+    Console().print(table)
+
+
+def _point(near: str) -> tuple[float, float]:
+    try:
+        lat, lon = map(float, near.replace("，", ",").split(","))
+    except ValueError:
+        raise BadInput(f"--near is LAT,LON in degrees, such as 22.3,114.2, not {near!r}") from None
+    return lat, lon
+
+
+def _messages(data: bytes, name: str) -> list[tuple[Any, str]]:
+    """Return each message's id, or else its line, with its text."""
+    if name.lower().endswith((".csv", ".tsv", ".xlsx")):
+        table = read_table(data, name, ["text"], ["id"])
+        return list(zip(table.columns.get("id", table.rows), table.columns["text"], strict=True))
+    found = []
+    for number, line in enumerate(
+        decode(data, name).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1
+    ):
+        if not line.strip():
+            continue
+        try:
+            record = {key.strip().lower(): value for key, value in json_format.loads(line).items()}
+            found.append(
+                (record.get("id", number), record["text"].encode(errors="replace").decode())
+            )
+        except (ValueError, AttributeError, KeyError, RecursionError):
+            raise BadInput(f'{name}: line {number} is not a JSON object with a "text"') from None
+    return found

@@ -1,0 +1,158 @@
+import json
+import runpy
+
+import pytest
+
+from stormplan.cli import to_json
+from stormplan.model.reading import Clause, Reading
+from stormplan_extractor.duties.assembly import with_duties
+from stormplan_extractor.tagging.tagger import Tagged
+from stormplan_extractor.training import notation
+
+SIGNS = {"must": "", "may": "?", "must_not": "!"}
+
+
+def assembled(*clauses):
+    """Assemble duties from frames given in the labelling notation, with no tagger."""
+    reading = Reading(clauses=tuple(Clause(text=text, **place) for text, _, place in clauses))
+    tagged = [Tagged(notation.frames(text, lines), []) for text, lines, _ in clauses]
+    return with_duties(reading, tagged, lambda frame: 1.0, "test")
+
+
+def brief(reading):
+    return [(d.actor, SIGNS[d.modality] + d.action, d.object) for d in reading.duties]
+
+
+def read(client, text):
+    return client.extractor.read(text.encode(), "plan.txt")
+
+
+def test_a_list_takes_the_actor_and_the_deadline_of_its_lead_in():
+    reading = assembled(
+        ("Within two hours the Chief shall:", ["the Chief | :shall | - | T Within two hours"], {}),
+        ("Open the depot.", ["- | Open | the depot"], {"lead_in": 0, "actors": ("Fire",)}),
+    )
+    (duty,) = reading.duties
+    assert (duty.actor, duty.actor_from, duty.within) == ("the Chief", "lead-in", "PT2H")
+    assert not reading.unread
+
+
+@pytest.mark.parametrize(("words", "modality"), [("shall not", "must_not"), ("may", "may")])
+def test_a_list_takes_the_modality_of_its_lead_in(words, modality):
+    reading = assembled(
+        (f"Drivers {words}:", [f"Drivers | :{words.split()[0]}"], {}),
+        ("Cross the ford.", ["- | Cross | the ford"], {"lead_in": 0}),
+    )
+    assert reading.duties[0].modality == modality
+
+
+def test_each_body_of_a_table_row_has_the_duty_and_the_rows_interval():
+    row = {"actors": ("Police", "Ports"), "in_table": True, "when": "Daily"}
+    reading = assembled(("Patrol the quay", ["- | Patrol | the quay"], row))
+    assert [(d.actor, d.actor_from, d.every) for d in reading.duties] == [
+        ("Police", "table", "PT24H"),
+        ("Ports", "table", "PT24H"),
+    ]
+
+
+def test_a_list_of_names_completes_the_duty_that_introduces_it():
+    reading = assembled(
+        ("Send reports to:", ["- | Send | reports"], {}),
+        ("the Mayor", [], {"lead_in": 0}),
+        ("the Sheriff", [], {"lead_in": 0}),
+    )
+    assert reading.duties[0].recipient == "the Mayor; the Sheriff"
+
+
+def test_a_negation_before_the_verb_overrules_the_tagger():
+    reading = assembled(("Boats must not leave port.", ["Boats | leave | port"], {}))
+    assert brief(reading) == [("Boats", "!leave", "port")]
+
+
+def test_those_who_attend_a_meeting_do_not_take_over_its_chairs_duties():
+    lines = ["局长 | 主持 | 会商", "水务、海事 | 参加 | -", "水务 | 部署 | 防御工作"]
+    reading = assembled(("局长主持会商，水务、海事参加，部署防御工作。", lines, {}))
+    assert [(d.actor, d.action) for d in reading.duties] == [
+        ("局长", "主持"),
+        ("水务", "参加"),
+        ("海事", "参加"),
+        ("局长", "部署"),
+    ]
+
+
+def test_another_bodys_interval_is_not_the_supervisors():
+    lines = ["市防办 | 督促 | 各区每2小时报告"]
+    assert assembled(("市防办督促各区每2小时报告。", lines, {})).duties[0].every is None
+
+
+def test_a_binding_sentence_without_a_duty_is_unread_and_a_description_is_not():
+    reading = assembled(("The bay is shallow. Lines shall be as per the annex.", [], {}))
+    assert [one.quote for one in reading.unread] == ["Lines shall be as per the annex."]
+
+
+def test_a_missed_prohibition_is_unread_though_its_sentence_gave_a_duty():
+    reading = assembled(("各镇加固堤防，人员不得滞留。", ["各镇 | 加固 | 堤防"], {}))
+    assert len(reading.duties) == len(reading.unread) == 1
+
+
+def test_a_repeated_duty_has_an_id_of_its_own():
+    clause = ("Close the gate.", ["- | Close | the gate"], {})
+    assert len({duty.id for duty in assembled(clause, clause).duties}) == 2
+
+
+def test_an_english_paragraph_gives_each_actor_each_verb(sp):
+    reading = read(
+        sp,
+        "The Sheriff and the Fire Chief shall inspect and close the bridge within two hours. "
+        "The coast is low and sandy. The Mayor may order a curfew. Residents must not use lifts.",
+    )
+    assert set(brief(reading)) == {
+        ("The Sheriff", "inspect", "the bridge"),
+        ("the Fire Chief", "inspect", "the bridge"),
+        ("The Sheriff", "close", "the bridge"),
+        ("the Fire Chief", "close", "the bridge"),
+        ("The Mayor", "?order", "a curfew"),
+        ("Residents", "!use", "lifts"),
+    }
+    assert reading.duties[2].within == "PT2H"
+    assert all(duty.model and 0 < duty.confidence < 1 for duty in reading.duties)
+
+
+def test_a_pronoun_is_the_last_actor(local):
+    reading = read(local, "The Collector shall open the shelters. She shall also hire boats.")
+    assert brief(reading)[1] == ("The Collector", "hire", "boats")
+
+
+def test_a_chinese_subject_carries_over_and_supervising_is_not_doing(local):
+    reading = read(local, "区水务局每2小时向区防办报告水情；督促各镇加固堤防。视情关闭沿江闸门。")
+    assert brief(reading) == [
+        ("区水务局", "报告", "水情"),
+        ("区水务局", "督促", "各镇加固堤防"),
+        ("区水务局", "?关闭", "沿江闸门"),
+    ]
+    assert (reading.duties[0].every, reading.duties[0].recipient) == ("PT2H", "区防办")
+
+
+def test_the_command_prints_levels_duties_and_unread(cli, request):
+    example = request.config.rootpath / "examples" / "uscg_165_781.md"
+    printed = json.loads(cli("duties", example, "--json").stdout)
+    assert printed["levels"] == ["WHISKEY", "X-RAY", "YANKEE", "ZULU"]
+    assert {"id", "actor", "action", "object", "every", "quote"} <= printed["duties"][0].keys()
+    assert isinstance(printed["unread"], list)
+    assert "must not" in cli("duties", example).stdout
+
+
+def test_a_model_cannot_be_chosen_for_a_server(cli, tmp_path):
+    done = cli("duties", tmp_path, "--model", tmp_path, "--server", "127.0.0.1:1")
+    assert done.returncode == 2
+    assert "STORMPLAN_MODEL" in done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["en_gujarat", "en_uscg", "zh_guangdong", "zh_hainan"])
+def test_the_duties_of_a_real_plan_match_its_key(local, shared, name):
+    score = runpy.run_path(str(shared / "tools" / "score_duties.py"))["score"]
+    key = json.loads((shared / "data" / "keys" / f"{name}.json").read_bytes())
+    document = shared / "data" / key["document"]
+    reading = local.extractor.read(document.read_bytes(), document.name)
+    assert score(key, json.loads(to_json({"duties": reading.duties})), document)["f1"] > 0.85
