@@ -189,7 +189,8 @@ class RecognizerService(Service):
     def on_events(self, batch: Sequence[Delivery[event_pb2.CaseEvent]]) -> list[Outgoing]:
         if not (events := [delivery.message for delivery in batch if delivery.message.model]):
             return []
-        self._deployed.provide({event.model: event.incident for event in events})
+        wanted = {event.model: event for event in events}
+        self._deployed.provide({name: event.incident for name, event in wanted.items()})
         with self._tracking:
             return _updates(self._tracker.take(events, time.time()), batch[0].trace)
 
