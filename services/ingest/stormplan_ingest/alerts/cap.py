@@ -165,7 +165,8 @@ def _references(alert: _Element) -> tuple[tuple[str, str], ...]:
         raise ValueError(f"it has over {MAX_REFERENCES:,} references")
     # Some issuers put spaces after the commas, or commas between the references.
     cells = [cell for word in words for cell in word.split(",") if cell]
-    references, held = [], []
+    references: list[tuple[str, str]] = []
+    held: list[str] = []
     for cell in cells:
         if len(held) >= 2 and re.match(r"\d{4}-\d\d-\d\dT", cell):
             references.append((" ".join(held[:-1]), held[-1]))

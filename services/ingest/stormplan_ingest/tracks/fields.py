@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from stormplan.errors import BadInput
 from stormplan.model.storms import MILE_KM, Fix, WindRadii
 
-_DEGREES = re.compile(r"(\d{1,4}(?:\.\d+)?) ?([NSEW])", re.IGNORECASE)
+_DEGREES = re.compile(r"(-?\d{1,4}(?:\.\d+)?) ?([NSEW])", re.IGNORECASE)
 
 
 def located(name: str, line: int, error: Exception) -> BadInput:

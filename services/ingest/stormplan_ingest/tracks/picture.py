@@ -3,7 +3,7 @@
 import io
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -21,11 +21,13 @@ LABELLED = 12
 """With more storms than this, names and fixes would hide the tracks."""
 SEA, LAND, COAST, INK = "#e3eef5", "#f4f0e4", "#8d9299", "#1c2530"
 WINDS = ((0, "#7f93a6"), (34, "#2c7fb8"), (48, "#f0b429"), (64, "#e8590c"), (100, "#a4133c"))
-FIELDS = ((0, "#2c7fb824"), (48, "#f0b42938"), (64, "#e8590c40"))
+SHADE = 56
+"""Of 255."""
 
 
 def _mercator(lat: Array | float) -> Array:
-    return np.degrees(np.arcsinh(np.tan(np.radians(np.clip(lat, -84, 84)))))
+    y: Array = np.degrees(np.arcsinh(np.tan(np.radians(np.clip(lat, -84, 84)))))
+    return y
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class _Sheet:
     y: float
     scale: float
     """Pixels to a degree of longitude."""
+    labels: list[tuple[float, float, float]] = field(default_factory=list)
 
     def pixels(self, points: Array) -> Array:
         x = (points[:, 0] - self.lon) * self.scale + WIDTH * FINE / 2
@@ -51,6 +54,16 @@ class _Sheet:
         font = ImageFont.load_default(size * FINE)
         self.pen.text((x, y), words, INK, font, anchor, stroke_width=FINE, stroke_fill="white")
 
+    def label(self, point: Array, words: str, size: int) -> None:
+        """Write above or below a point, if there is room."""
+        half = len(words) * size * FINE * 0.32
+        x = min(max(point[0], half), WIDTH * FINE - half)
+        for y in (point[1] - 18 * FINE, point[1] + 18 * FINE):
+            if all(abs(x - a) > half + w or abs(y - b) > 16 * FINE for a, b, w in self.labels):
+                self.labels.append((x, y, half))
+                self.text(x, y, words, size, "mm")
+                return
+
     def dot(self, x: float, y: float, radius: float, fill: str, outline: str) -> None:
         self.pen.circle((x, y), radius * FINE, fill, outline, round(1.5 * FINE))
 
@@ -61,13 +74,15 @@ def png(storms: Sequence[Storm], approaches: Sequence[Approach] = ()) -> bytes:
     sites = [np.array([[found.site.lon, found.site.lat]]) for found in approaches[:1]]
     sheet = _Sheet(ImageDraw.Draw(image, "RGBA"), *_view(np.concatenate([*lines, *sites])))
     _ground(sheet)
-    for storm in storms if len(storms) <= 3 else ():
-        _fields(sheet, storm)
+    if len(storms) <= 3:
+        _fields(image, sheet, storms)
     for storm, line in zip(storms, lines, strict=True):
         _track(sheet, storm, sheet.near(line), len(storms))
     for found in approaches[:LABELLED]:
         _site(sheet, found)
     _legend(sheet, storms)
+    if len(approaches) == 1:
+        sheet.text((WIDTH - 14) * FINE, (HEIGHT + 46) * FINE, _verdict(approaches[0]), 15, "rm")
     file = io.BytesIO()
     image.reduce(FINE).save(file, "PNG", compress_level=3)
     return file.getvalue()
@@ -109,17 +124,23 @@ def _ground(sheet: _Sheet) -> None:
         sheet.text(4 * FINE, y, f"{abs(lat)}°{'N' if lat > 0 else 'S' if lat else ''}", 12)
 
 
-def _colour(scale: Sequence[tuple[int, str]], wind_kt: float | None) -> str:
-    return [colour for least, colour in scale if (wind_kt or 0) >= least][-1]
+def _colour(wind_kt: float | None) -> str:
+    return [colour for least, colour in WINDS if (wind_kt or 0) >= least][-1]
 
 
-def _fields(sheet: _Sheet, storm: Storm) -> None:
-    """Shade a forecast's wind fields; of a best track, one a day."""
-    daily = [fix for fix in storm.fixes if (fix.time.hour, fix.time.minute) == (0, 0)]
-    for fix in legs(storm)["forecast"] if storm.issued else daily or storm.fixes:
-        for radii in fix.radii:
-            outline = sheet.near(wind_field(fix, radii)).ravel().tolist()
-            sheet.pen.polygon(outline, _colour(FIELDS, radii.wind_kt))
+def _fields(image: Image.Image, sheet: _Sheet, storms: Sequence[Storm]) -> None:
+    """Shade a forecast's wind fields, or one a day of a best track's, once where they overlap."""
+    masks = {colour: Image.new("L", image.size) for _, colour in WINDS[1:4]}
+    for storm in storms:
+        daily = [fix for fix in storm.fixes if (fix.time.hour, fix.time.minute) == (0, 0)]
+        for fix in legs(storm)["forecast"] if storm.issued else daily or storm.fixes:
+            for radii in fix.radii:
+                mask = masks[_colour(min(max(radii.wind_kt, 34), 64))]
+                outline = sheet.near(wind_field(fix, radii)).ravel().tolist()
+                ImageDraw.Draw(mask).polygon(outline, SHADE, 2 * SHADE)
+    for colour, mask in masks.items():
+        if box := mask.getbbox():
+            image.paste(colour, box, mask.crop(box))
 
 
 def _track(sheet: _Sheet, storm: Storm, pixels: Array, among: int) -> None:
@@ -130,21 +151,17 @@ def _track(sheet: _Sheet, storm: Storm, pixels: Array, among: int) -> None:
             [(i / dashes, (i + 0.6) / dashes) for i in range(dashes)] if ahead else [(0, 1)]
         ):
             points = [*(start + (end - start) * a), *(start + (end - start) * b)]
-            sheet.pen.line(
-                points, _colour(WINDS, fix.wind_kt), (3 if among <= LABELLED else 2) * FINE
-            )
+            sheet.pen.line(points, _colour(fix.wind_kt), (3 if among <= LABELLED else 2) * FINE)
     if among > LABELLED:
         return
-    labelled: list[Array] = []
     for fix, point in zip(storm.fixes, pixels, strict=True):
-        colour = _colour(WINDS, fix.wind_kt)
+        colour = _colour(fix.wind_kt)
         if fix.kind != "interpolated":
-            sheet.dot(*point, 4, "white" if fix.kind == "forecast" else colour, colour)
-        due = among == 1 and (storm.issued or fix.time.hour == 0)
-        if due and all((abs(point - other) > (80 * FINE, 16 * FINE)).any() for other in labelled):
-            sheet.text(point[0] + 8 * FINE, point[1] - 10 * FINE, f"{fix.time:%m-%d %H}Z", 12)
-            labelled.append(point)
-    sheet.text(pixels[0, 0], pixels[0, 1] + 18 * FINE, _title(storm), 15, "mm")
+            sheet.dot(point[0], point[1], 4, "white" if fix.kind == "forecast" else colour, colour)
+    sheet.label(pixels[0], _title(storm), 15)
+    for fix, point in zip(storm.fixes, pixels, strict=True):
+        if among == 1 and (storm.issued or fix.time.hour == 0):
+            sheet.label(point, f"{fix.time:%m-%d %H}Z", 12)
 
 
 def _title(storm: Storm) -> str:
@@ -159,9 +176,19 @@ def _site(sheet: _Sheet, found: Approach) -> None:
     x, y = sheet.near(np.array([[site.lon, site.lat]]))[0]
     sheet.pen.regular_polygon((x, y, 8 * FINE), 3, fill=INK)
     if passage := found.landfall or found.closest:
-        sheet.dot(*sheet.near(np.array([[passage.lon, passage.lat]]))[0], 6, "white", INK)
-        what = "landfall" if found.landfall else f"closest, {passage.distance_km:,.0f} km,"
-        sheet.text(x, rim[:, 1].min() - 12 * FINE, f"{what} {passage.time:%m-%d %H:%M}Z", 14, "mm")
+        x, y = sheet.near(np.array([[passage.lon, passage.lat]]))[0]
+        sheet.dot(x, y, 6, "white", INK)
+
+
+def _verdict(found: Approach) -> str:
+    passage, gales = found.landfall or found.closest, found.gales_from
+    what = "Landfall" if found.landfall else "Closest"
+    parts = (
+        [f"{what} {passage.time:%m-%d %H:%M}Z, {passage.distance_km:,.0f} km away."]
+        if passage
+        else []
+    )
+    return " ".join([*parts, f"Gales from {gales:%m-%d %H:%M}Z." if gales else ""]).strip()
 
 
 def _legend(sheet: _Sheet, storms: Sequence[Storm]) -> None:

@@ -147,8 +147,10 @@ def _hurdat_header(line: str) -> tuple[Storm, int]:
 
 
 def _hurdat_fix(line: str) -> Fix:
-    cells = [cell.strip() for cell in line.split(",")]
-    (lat, lon), wind = fields.lettered(cells[4], cells[5]), fields.wind(cells[6])
+    """The file is edited by hand: a comma, or the N that every latitude has, may be missing."""
+    cells = [cell.strip() for cell in re.sub(r"N +(?=\d)", "N,", line).split(",")]
+    north = cells[4] + "N" * cells[4][-1:].isdigit()
+    (lat, lon), wind = fields.lettered(north, cells[5]), fields.wind(cells[6])
     miles = (cells[8:20] + [""] * 12)[:12]
     sets = zip((34, 50, 64), (miles[:4], miles[4:8], miles[8:]), strict=True)
     return Fix(

@@ -118,7 +118,7 @@ def _along(times: Array, stamps: Array, values: Sequence[float | None]) -> Array
     given = np.array(values, float)
     if not (known := ~np.isnan(given)).any():
         return np.full(len(times), np.nan)
-    return np.interp(times, stamps[known], given[known])
+    return np.asarray(np.interp(times, stamps[known], given[known]))
 
 
 def _closest(course: _Course, first: int) -> Passage | None:
