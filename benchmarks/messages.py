@@ -62,11 +62,13 @@ def _replay(up: Up, source: str, texts: Iterator[str]) -> Cost:
 
 
 def _counts(up: Up) -> dict[str, int]:
-    with suppress(Unavailable):
-        status = up.client.gateway.status()
-        if status.healthy:
-            return {name.removeprefix("messages."): n for name, n in status.counts.items()}
-    return {}
+    """Wait for a status in which every service has given its counts."""
+    for _ in range(600):
+        with suppress(Unavailable):
+            if (status := up.client.gateway.status()).healthy:
+                return {name.removeprefix("messages."): n for name, n in status.counts.items()}
+        time.sleep(0.5)
+    raise TimeoutError("the deployment is not healthy")
 
 
 def _until(up: Up, name: str, least: int) -> dict[str, int]:
@@ -152,7 +154,7 @@ def _drain(report: Report, up: Up, total: int) -> None:
         _until(up, "triaged", start + (total - start) * part // 5)
         up.kill(name)
     _until(up, "processed", total)
-    eventually(lambda: _counts(up).get("waiting.triaged") == 0)
+    eventually(lambda: not any(n for name, n in _counts(up).items() if name.startswith("waiting")))
     counts = _counts(up)
     wrong = sum(abs(counts[name] - total) for name in ("accepted", "triaged", "processed"))
     report.must("lost, doubled or dead after three kills", wrong + counts["dead"], at_most=0)

@@ -126,6 +126,14 @@ def test_what_is_no_feed_is_named(body, cause):
         entries(body, "")
 
 
+def test_entries_that_share_a_link_or_an_id_do_not_erase_each_other(run, bus, site):
+    shared = ["<link>/home</link>", "<guid>1</guid>"] * 2
+    site.pages["/feed"] = rss(*(f"<title>{n}</title>{part}" for n, part in enumerate(shared)))
+    run(source(site))
+    rounds(site)
+    assert (bus.texts, bus.erased) == (["3", "2", "1", "0"], [])
+
+
 def test_a_feed_in_gbk_is_read():
     feed = '<?xml version="1.0" encoding="GBK"?><rss><item><title>台风预警</title></item></rss>'
     assert entries(feed.encode("gbk"), "")[0].post.text == "台风预警"

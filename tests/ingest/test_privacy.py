@@ -87,6 +87,7 @@ def test_a_cluster_outlives_its_head_unless_it_is_erased_whole(office):
     office.desk.erase(messages=[1])
     (cluster,) = office.desk.clusters(ClusterFilter(max_urgency=0.2)).clusters
     assert (cluster.number, cluster.count, cluster.head.number) == (1, 1, 2)
+    assert cluster.first == cluster.last == cluster.head.received
     assert office.desk.proposals()[0].count == 1
     assert office.desk.erase(clusters=[1]) == 1
     office.say(f"{SECRET} https://a.example")

@@ -92,7 +92,7 @@ def delete(
     if json:
         print_json(receipt)
     else:
-        print(f"Whatever {source} has under these names is erased, and stays so.")
+        print(f"Sent to the desk, which erases whatever {source} has under these names.")
 
 
 def check(file: Annotated[Path, typer.Argument(help="A feeds file.")], json: Json = False) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from itertools import groupby, takewhile
+from itertools import takewhile
 
 import sqlalchemy as sa
 
@@ -103,16 +103,24 @@ def _blank(write: Write, numbers: Sequence[int]) -> None:
 
 def _rebuild(write: Write, numbers: set[int]) -> None:
     """Give each cluster the head, count and place of the messages that are left in it."""
-    needed = ("number", "cluster", "received", "lat", "lon", "places")
-    query = sa.select(*messages.c[(*needed, "informative", "category", "urgency")])
-    query = query.where(messages.c.cluster.in_(numbers)).order_by("cluster", "number")
+    m = messages.c
+    rank = (m.informative.desc(), m.urgency.desc(), m.number)
+    ranked = sa.select(
+        m.number,
+        sa.func.row_number().over(partition_by=m.cluster, order_by=rank).label("rank"),
+        sa.func.count().over(partition_by=m.cluster).label("members"),
+        sa.func.min(m.received).over(partition_by=m.cluster).label("first"),
+        sa.func.max(m.received).over(partition_by=m.cluster).label("last"),
+    )
+    left = ranked.where(m.cluster.in_(numbers)).subquery()
+    heads = sa.select(messages, *left.c["members", "first", "last"]).where(
+        m.number == left.c.number, left.c.rank == 1
+    )
     rows = []
-    for number, members in groupby(write.db.execute(query).mappings(), lambda m: m["cluster"]):
-        row = filing.founded(dict(next(members)))
-        for member in members:  # noqa: B031
-            filing.join(row, dict(member))
+    for head in write.db.execute(heads).mappings():
+        row = filing.founded(dict(head)) | {"number": head["cluster"], "count": head["members"]}
         del row["state"], row["by"]
-        rows.append(row | {"number": number})
+        rows.append(row | {"first": head["first"], "last": head["last"]})
     filing.save(write, rows)
     emptied = numbers - {row["number"] for row in rows}
     write.db.execute(clusters.delete().where(clusters.c.number.in_(emptied)))

@@ -1,5 +1,6 @@
 """The entries of an RSS or Atom feed."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -42,12 +43,13 @@ def entries(data: bytes, url: str) -> list[Entry]:
         raise BadInput(f"the answer is <{name}>, not an RSS or Atom feed")
     if (dtd := root.getroottree().docinfo.internalDTD) and list(dtd.iterentities()):
         raise BadInput("the feed declares entities, which are refused")
-    found = [_entry(item, url) for item in root.iter("{*}item", "{*}entry")]
-    found.reverse()
+    items = list(root.iter("{*}item", "{*}entry"))
+    ids = Counter(_text(item, "id", "guid") for item in items)
+    found = [_entry(item, url, ids) for item in reversed(items)]
     return sorted(found, key=lambda e: e.post.time or datetime.min.replace(tzinfo=UTC))
 
 
-def _entry(item: etree._Element, url: str) -> Entry:
+def _entry(item: etree._Element, url: str, ids: Counter[str]) -> Entry:
     links = [
         (link.get("href") or link.get("url") or (link.text or "").strip(), link)
         for link in item.iterchildren("{*}link", "{*}enclosure", "{*}cap")
@@ -58,13 +60,15 @@ def _entry(item: etree._Element, url: str) -> Entry:
     title = _text(item, "title")
     body = _text(item, "summary", "description", "content", "encoded")
     text = body if body.startswith(title) else f"{title}\n{body}".strip()
+    id = _text(item, "id", "guid")
     post = Post(
-        id=_text(item, "id", "guid") or link or text[:200],
+        id=id or link or text[:200],
         text=text,
         time=_time(_text(item, "updated", "pubDate", "published", "date")),
         author=_text(item, "author", "creator"),
         at=_point(_text(item, "point")),
-        edited=True,
+        # Many entries may share a link, and a careless feed's an id: those replace nothing.
+        edited=bool(id) and ids[id] == 1,
     )
     alert = next(item.iter(*_ALERTS), None)
     held = b"" if alert is None else etree.tostring(alert, encoding="utf-8", with_tail=False)
