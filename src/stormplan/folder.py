@@ -81,10 +81,13 @@ def secret(root: Path, name: str) -> str:
 
 def running(root: Path) -> bool:
     """Whether `stormplan up` is running on this data folder."""
-    if not (root / UP_LOCK).exists():
-        return False
     try:
-        with locked(root / UP_LOCK, wait=False):
-            return False
+        with (root / UP_LOCK).open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except BlockingIOError:
         return True
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except OSError as error:
+        raise BadInput(f"{root}: cannot be read: {error.strerror}") from error
+    return False

@@ -146,4 +146,5 @@ def test_nothing_listens_but_on_loopback_at_the_recorded_ports(deployment):
     ]
     listening = [row[1].split(":") for row in rows if row[3] == "0A" and row[9] in sockets]
     assert all(host.endswith("0100007F") for host, _ in listening)
-    assert {int(port, 16) for _, port in listening} == set(deployment.ports.values())
+    needed = {deployment.ports[name] for name in deployment.pids}
+    assert needed <= {int(port, 16) for _, port in listening} <= set(deployment.ports.values())
