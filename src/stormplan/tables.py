@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, tzinfo
-from itertools import islice
+from itertools import compress, islice
 from typing import TypeVar
 
 from stormplan.errors import BadInput
@@ -88,10 +88,13 @@ def read_table(
     required: Sequence[str],
     optional: Sequence[str] = (),
     aliases: Mapping[str, Sequence[str]] | None = None,
+    *,
+    others: bool = True,
 ) -> Table:
     """Return the rows under the first header that holds every `required` column.
 
     Names match whatever their case, spacing and punctuation, or by one of their `aliases`.
+    Without `others`, columns that were not asked for are dropped, which saves memory.
     """
     if len(data) > MAX_BYTES:
         raise BadInput(f"{name}: larger than {MAX_BYTES // 10**6} MB; split it")
@@ -110,7 +113,8 @@ def read_table(
             for _, cells in islice(rows, HEADER_WITHIN):
                 header = [known.get(_key(cell), cell) for cell in cells]
                 if set(required) <= set(header):
-                    return _table(name, header, rows, separator)
+                    kept = header if others else (*required, *optional)
+                    return _table(name, header, kept, rows, separator)
                 closest = max(closest, header, key=lambda h: (len(set(required) & set(h)), len(h)))
     except csv.Error as cause:
         raise BadInput(f"{name}: not a readable table ({cause}); check its quotes") from None
@@ -164,10 +168,14 @@ def _sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[Row]]]:
         raise BadInput(f"{name}: the workbook is damaged ({cause}); save it again") from None
 
 
-def _table(name: str, header: list[str], rows: Iterator[Row], separator: str) -> Table:
+def _table(
+    name: str, header: list[str], kept: Sequence[str], rows: Iterator[Row], separator: str
+) -> Table:
     if twice := [column for column in header if column and header.count(column) > 1]:
         raise BadInput(f"{name}: two columns are named {twice[0]}; rename or remove one")
     width, first = len(header), _key(header[0])
+    wanted = [bool(column) and column in kept for column in header]
+    narrow = not all(wanted)
     numbers, body = [], []
     for number, cells in rows:
         if len(cells) != width:
@@ -181,10 +189,12 @@ def _table(name: str, header: list[str], rows: Iterator[Row], separator: str) ->
         if cells[0].lower() == first and list(map(_key, cells)) == list(map(_key, header)):
             continue
         numbers.append(number)
-        body.append(cells)
+        body.append(list(compress(cells, wanted)) if narrow else cells)
     if not body:
         raise BadInput(f"{name}: there are no rows under the header")
-    columns = {column: [row[i] for row in body] for i, column in enumerate(header) if column}
+    columns = {
+        column: [row[i] for row in body] for i, column in enumerate(compress(header, wanted))
+    }
     return Table(name, columns, numbers, separator)
 
 

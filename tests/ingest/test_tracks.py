@@ -8,6 +8,7 @@ from random import Random
 import pytest
 from PIL import Image
 
+from benchmarks.harness import ROOT
 from stormplan.cli import to_json
 from stormplan.errors import BadInput
 from stormplan.model.geography.approach import approach
@@ -97,6 +98,10 @@ def test_cma_keeps_its_unit_and_period_and_gives_knots_too():
     assert places(storm) == [(15, 179.5), (15.5, -178.8)]
 
 
+def test_seasons_joined_without_a_line_break_are_all_read():
+    assert read_tracks(CMA.strip() * 2, "all") == [one(CMA)] * 2
+
+
 def test_jmas_lopsided_circle_becomes_quadrants_that_hold_it():
     storm = one(JMA)
     gales, storm_force = storm.fixes[0].radii
@@ -172,6 +177,7 @@ def test_a_file_reads_the_same_however_it_was_saved(name):
         (deck([(15, 130), (95, 128)]), "line 2: 95, 128 is no position"),
         (deck([(15, 130)]).replace(b"0901", b"0931"), "line 1: '2031093100' is no date"),
         (deck([(15, 130)], wind="9O"), "line 1: the wind '9O' is no number"),
+        (deck([(15, 130)]).replace(b"BEST", b""), "line 1: '' is no technique"),
         (CMA[:-40], "cut short"),
         (WARNING[:500], "cut short"),
         (WARNING.replace(b"17.0S", b"17.0"), "a position does not read"),
@@ -232,7 +238,7 @@ def test_a_track_of_one_fix_is_listed_mapped_and_judged(cli, tmp_path):
 
 def test_the_command_recommends_a_level_and_the_latest_safe_start(cli, tmp_path, server):
     (tmp_path / "a.dat").write_bytes(deck(TOWARDS_LUZON, technique="JTWC"))
-    options = ("--plan", "examples/uscg_165_781.md", "--clearance", 12, "--server", server)
+    options = ("--plan", ROOT / "examples/uscg_165_781.md", "--clearance", 12, "--server", server)
     found = json.loads(
         cli("track", tmp_path / "a.dat", "--at", "15,121.5", *options, "--json").stdout
     )

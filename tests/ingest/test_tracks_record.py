@@ -105,6 +105,13 @@ def test_a_late_forecast_adds_only_history_and_a_best_track_revises_it(own):
     assert ([fix.lat for fix in storm.fixes], storm.issued) == ([14, 14, 15, 15], NOW)
 
 
+def test_a_number_that_is_used_again_starts_a_new_track(own):
+    for start in (NOW - 500 * HOUR, NOW):
+        own.ingest.post_bulletin("track", deck([(15, 130)], start, id="WP, 91"), "b.dat")
+    (storm,) = own.desk.storms()
+    assert [fix.time for fix in own.desk.storm(storm.key).fixes] == [NOW]
+
+
 def test_updates_and_cancellations_hold_in_any_order_and_when_repeated(own):
     for n, order in enumerate(permutations(range(4))):
         chain = [("Alert", []), ("Update", [f"{n}-0"]), ("Cancel", [f"{n}-1"]), ("Alert", [])]

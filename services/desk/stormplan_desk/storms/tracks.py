@@ -1,18 +1,20 @@
 """Each agency's track of each storm, kept up to date from its bulletins."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
 from stormplan.errors import NotFound
 from stormplan.model.desk.storms import ListedStorm
-from stormplan.model.geography.approach import LONGEST, STALE
+from stormplan.model.geography.approach import STALE
 from stormplan.model.storms import Fix, Site, Storm
 from stormplan_desk import packing
 from stormplan_desk.record.database import Moment, Write, column, metadata
 
 LISTED = 1000
+ANOTHER = timedelta(days=5)
+"""After such a gap it is another system, for a disturbance's number is used again in weeks."""
 
 table = sa.Table(
     "storms",
@@ -61,10 +63,8 @@ def joined(old: Storm, new: Storm) -> Storm:
     last = max(past, default=None)
     ahead = [f for f in latest.fixes if f.kind == "forecast" and (not last or f.time > last)]
     fixes = [*(past[time] for time in sorted(past)), *ahead]
-    if fixes[-1].time - fixes[0].time > LONGEST / 2:
-        # A disturbance's number is used again within the year.
-        gaps = [i for i in range(1, len(fixes)) if fixes[i].time - fixes[i - 1].time > LONGEST / 24]
-        fixes = fixes[max(gaps, default=0) :]
+    gaps = [i for i in range(1, len(fixes)) if fixes[i].time - fixes[i - 1].time > ANOTHER]
+    fixes = fixes[max(gaps, default=0) :]
     newer = new if new.fixes[-1].time >= old.fixes[-1].time or latest is new else old
     name = newer.name or new.name or old.name
     return replace(latest, name=name, fixes=tuple(fixes))

@@ -19,6 +19,7 @@ NEW_STORM = timedelta(days=30)
 NEW_DISTURBANCE = timedelta(days=5)
 """The gap after which a number stands for another system; 90 to 99 come round in weeks."""
 _DECK = re.compile(r"[ab]([a-z]{2})(\d\d)(\d{4})\b", re.IGNORECASE)
+_TECHNIQUE = re.compile(r"[!-~]{1,6}")
 _NAME = 27
 
 
@@ -70,7 +71,9 @@ def _systems(text: str, name: str) -> dict[tuple[str, int], list[Line]]:
                 start = fields.moment(cells[2].strip())
                 key = cells[0].strip().upper(), int(cells[1])
                 head = heads[tuple(cells[:3])] = systems[key], start
-            head[0].append(Line(head[1], cells[4].strip().upper(), number, line))
+            if not _TECHNIQUE.fullmatch(technique := cells[4].strip().upper()):
+                raise ValueError(f"{technique[:20]!r} is no technique, such as BEST")
+            head[0].append(Line(head[1], technique, number, line))
         except (ValueError, IndexError) as error:
             raise fields.located(name, number, error) from None
     return systems
@@ -175,7 +178,7 @@ def _fix(line: Line, analysed: bool) -> Fix | None:
         wind=wind,
         wind_kt=wind,
         pressure_hpa=fields.pressure(cells[9]),
-        stage=cells[10],
+        stage=cells[10].upper(),
         kind="forecast" if lead > 0 and not analysed else "analysis",
         radii=tuple(fields.radii(knots, _quadrants(cells[12], cells[13:17])) if knots > 0 else ()),
     )

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
+from functools import lru_cache
 
 from stormplan.errors import BadInput
 from stormplan.model.storms import MILE_KM, Fix, WindRadii
@@ -19,8 +20,7 @@ def moment(digits: str) -> datetime:
     """Read YYYYMMDDHH, with or without minutes."""
     try:
         if len(digits) in (10, 12) and digits.isdigit() and "1800" <= digits < "2200":
-            year, month, day = int(digits[:4]), int(digits[4:6]), int(digits[6:8])
-            return datetime(year, month, day, int(digits[8:10]), int(digits[10:] or 0), tzinfo=UTC)
+            return datetime.fromisoformat(f"{digits[:8]}T{digits[8:]}Z")
     except ValueError:
         pass
     raise ValueError(f"{digits[:20]!r} is no date and hour")
@@ -38,7 +38,7 @@ def number(text: str, what: str) -> float:
 def position(lat: float, lon: float) -> tuple[float, float]:
     if not (abs(lat) <= 90 and abs(lon) <= 360):
         raise ValueError(f"{lat:g}, {lon:g} is no position")
-    return lat + 0.0, round(lon - 360 * (lon > 180) + 360 * (lon < -180), 4)
+    return lat + 0.0, lon + 0.0 if abs(lon) <= 180 else round((lon + 180) % 360 - 180, 4)
 
 
 def lettered(lat: str, lon: str, per_degree: int = 1) -> tuple[float, float]:
@@ -52,6 +52,7 @@ def lettered(lat: str, lon: str, per_degree: int = 1) -> tuple[float, float]:
     )
 
 
+@lru_cache(1024)
 def wind(text: str) -> float | None:
     """Blank, zero, negative and 999 all stand for a missing value."""
     value = number(text or "0", "wind")
@@ -60,6 +61,7 @@ def wind(text: str) -> float | None:
     return value if 0 < value < 999 else None
 
 
+@lru_cache(1024)
 def pressure(text: str) -> float | None:
     value = number(text or "0", "pressure")
     return value if 800 <= value <= 1100 else None
@@ -70,12 +72,16 @@ def radii(knots: int, miles: Sequence[str]) -> list[WindRadii]:
 
     Four zeros are left out: a weaker storm has none, and a stronger one's were not measured.
     """
-    if not "".join(miles).strip("0"):
+    ne, se, sw, nw = map(_km, miles)
+    if not (ne or se or sw or nw):
         return []
-    values = [number(text or "-1", "wind radius") for text in miles]
-    ne, se, sw, nw = (round(nm * MILE_KM, 1) if 0 <= nm < 999 else None for nm in values)
-    given = WindRadii(wind_kt=knots, ne_km=ne, se_km=se, sw_km=sw, nw_km=nw)
-    return [given] if any(given.quadrants) else []
+    return [WindRadii(wind_kt=knots, ne_km=ne, se_km=se, sw_km=sw, nw_km=nw)]
+
+
+@lru_cache(1024)
+def _km(miles: str) -> float | None:
+    value = number(miles or "-1", "wind radius")
+    return round(value * MILE_KM, 1) if 0 <= value < 999 else None
 
 
 def in_order(fixes: Iterable[Fix]) -> tuple[Fix, ...]:

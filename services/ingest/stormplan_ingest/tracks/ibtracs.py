@@ -31,7 +31,9 @@ def read(data: bytes, name: str, series: str = "") -> list[Storm]:
     radii = [part for parts in (*_SIDES.values(), *_CIRCLES.values()) for part in parts]
     own = [f"{agency}_{part}" for part in ("PRES", "STATUS", *radii)]
     optional = ("NAME", "NATURE", "IFLAG", "TRACK_TYPE", *own, *(f"{a}_WIND" for a in AGENCIES))
-    table = _placed(read_table(data, name, ("SID", "ISO_TIME", lat, lon), optional), lat, optional)
+    table = _placed(
+        read_table(data, name, ("SID", "ISO_TIME", lat, lon), optional, others=False), lat
+    )
 
     def cells(column: str) -> list[str]:
         return table.columns.get(column) or [""] * len(table)
@@ -86,13 +88,12 @@ def read(data: bytes, name: str, series: str = "") -> list[Storm]:
     ]
 
 
-def _placed(table: Table, lat: str, optional: tuple[str, ...]) -> Table:
+def _placed(table: Table, lat: str) -> Table:
     """Return the rows that have a position, which the row of units does not."""
     pairs = enumerate(zip(table.columns["SID"], table.columns[lat], strict=True))
     if not (kept := [i for i, (id, north) in pairs if id and north]):
         raise BadInput(f"{table.name}: no row has a value for {lat}")
-    wanted = {"SID", "ISO_TIME", lat, lat.replace("LAT", "LON"), *optional}
-    columns = {c: [cells[i] for i in kept] for c, cells in table.columns.items() if c in wanted}
+    columns = {c: [cells[i] for i in kept] for c, cells in table.columns.items()}
     return replace(table, columns=columns, rows=[table.rows[i] for i in kept])
 
 

@@ -31,6 +31,8 @@ class Season(NamedTuple):
 
 def read(text: str, name: str, season: Season) -> list[Storm]:
     found: list[tuple[Storm, int, list[Fix]]] = []
+    # CMA's files lack a last line break, so joining two runs a header into a fix.
+    text = re.sub(r"66666 (?<=\S.{6})", r"\n\g<0>", text)
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         try:
             if season.is_header.match(line):
@@ -129,7 +131,9 @@ def lopsided(knots: int, direction: str, longest: str, shortest: str) -> list[Wi
     radius, offset = (long + short) / 2, (long - short) / 2
 
     def reach(middle: int) -> float:
-        apart = abs((45 * int(direction if offset else 0) - middle + 180) % 360 - 180)
+        if not offset:
+            return round(radius, 1)
+        apart = abs((45 * int(direction) - middle + 180) % 360 - 180)
         angle = math.radians(max(apart - 45, 0))
         aside = offset * math.sin(angle)
         return round(offset * math.cos(angle) + math.sqrt(radius**2 - aside**2), 1)
@@ -148,7 +152,7 @@ def _hurdat_header(line: str) -> tuple[Storm, int]:
 
 def _hurdat_fix(line: str) -> Fix:
     """The file is edited by hand: a comma, or the N that every latitude has, may be missing."""
-    cells = [cell.strip() for cell in re.sub(r"N +(?=\d)", "N,", line).split(",")]
+    cells = _NO_COMMA.sub("N,", line).replace(" ", "").split(",")
     north = cells[4] + "N" * cells[4][-1:].isdigit()
     (lat, lon), wind = fields.lettered(north, cells[5]), fields.wind(cells[6])
     miles = (cells[8:20] + [""] * 12)[:12]
@@ -166,6 +170,7 @@ def _hurdat_fix(line: str) -> Fix:
     )
 
 
+_NO_COMMA = re.compile(r"N +(?=\d)")
 _SIXES = re.compile(r"66666\s")
 _HURDAT = re.compile(r"^[ \t]*[A-Z]{2}\d{6} *,", re.MULTILINE | re.IGNORECASE)
 FORMATS = (
