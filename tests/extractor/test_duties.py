@@ -80,6 +80,18 @@ def test_those_who_attend_a_meeting_do_not_take_over_its_chairs_duties():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "line", "within"),
+    [
+        ("各镇在雨停后6小时内，向县里报告灾情。", "各镇 | 报告 | 灾情", "PT6H"),
+        ("Within two days, towns send returns.", "towns | send | returns", "PT48H"),
+        ("预计6小时内有暴雨，各镇巡查堤防。", "各镇 | 巡查 | 堤防", None),
+    ],
+)
+def test_a_deadline_in_a_clause_of_its_own_is_the_next_verbs(text, line, within):
+    assert assembled((text, [line], {})).duties[0].within == within
+
+
 def test_another_bodys_interval_is_not_the_supervisors():
     lines = ["市防办 | 督促 | 各区每2小时报告"]
     assert assembled(("市防办督促各区每2小时报告。", lines, {})).duties[0].every is None

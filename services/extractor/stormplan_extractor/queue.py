@@ -1,5 +1,7 @@
 """Batching across callers: whatever waits when a worker comes free is run together."""
 
+import os
+import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
@@ -15,6 +17,8 @@ Work = Callable[[list[str]], Sequence[Any]]
 BATCH_BYTES = 12_000
 """Text in one batch: about half a second of a core, and so the longest wait for a worker."""
 MAX_WAITING_BYTES = 400 << 20
+BULK_NICENESS = 7
+"""A flood then gets a fifth of a core that a replan, in another process, wants too."""
 
 
 @dataclass
@@ -33,7 +37,11 @@ class Queue:
         self._waiting = 0
         self._changed = Condition()
         self._closed = False
-        self._workers = [Thread(target=self._serve, daemon=True) for _ in range(workers)]
+        self._urgent = 0
+        """Batches that are being run, and are not bulk."""
+        # A thread cannot take its priority back, so bulk work has threads of its own.
+        kinds = (False, True) * workers
+        self._workers = [Thread(target=self._serve, args=(bulk,), daemon=True) for bulk in kinds]
         for worker in self._workers:
             worker.start()
 
@@ -49,7 +57,7 @@ class Queue:
         Bulk work runs only when no other is waiting.
         """
         order = sorted(range(len(texts)), key=lambda at: -len(texts[at]))
-        pieces = _pieces(work, [texts[at] for at in order], len(self._workers))
+        pieces = _pieces(work, [texts[at] for at in order], len(self._workers) // 2)
         size = sum(piece.size for piece in pieces)
         with self._changed:
             if self._closed or self._waiting + size > MAX_WAITING_BYTES:
@@ -57,7 +65,7 @@ class Queue:
             if pieces:
                 self._waiting += size
                 self._turns[bulk].append(deque(pieces))
-                self._changed.notify(len(pieces))
+                self._changed.notify_all()
         results: list[T] = []
         try:
             for piece in pieces:
@@ -78,9 +86,16 @@ class Queue:
         for worker in self._workers:
             worker.join()
 
-    def _serve(self) -> None:
-        while (batch := self._take()) is not None:
+    def _serve(self, bulk: bool) -> None:
+        # Elsewhere it would lower the whole process.
+        if bulk and sys.platform == "linux":
+            os.nice(BULK_NICENESS)
+        while (batch := self._take(bulk)) is not None:
             self._run([piece for piece in batch if piece.result.set_running_or_notify_cancel()])
+            if not bulk:
+                with self._changed:
+                    self._urgent -= 1
+                    self._changed.notify_all()
 
     def _run(self, batch: list[_Piece]) -> None:
         if not batch:
@@ -99,12 +114,15 @@ class Queue:
             piece.result.set_result(results[at : at + len(piece.texts)])
             at += len(piece.texts)
 
-    def _take(self) -> list[_Piece] | None:
+    def _take(self, bulk: bool) -> list[_Piece] | None:
+        turns = self._turns[bulk]
         with self._changed:
-            self._changed.wait_for(lambda: self._closed or any(self._turns))
-            turns = self._turns[0] or self._turns[1]
+            self._changed.wait_for(
+                lambda: self._closed or (turns and not (bulk and (self._turns[0] or self._urgent)))
+            )
             if not turns:
                 return None
+            self._urgent += not bulk
             batch: list[_Piece] = []
             size = 0
             served = []

@@ -30,7 +30,8 @@ class ExtractorService(MessageFlows):
         """The model, loaded on first use."""
         with self._loading:
             if self._engine is None:
-                from stormplan_extractor.engine import CACHE, SHIPPED, Engine
+                from stormplan_extractor.engine import CACHE, Engine
+                from stormplan_extractor.tagging.runtime import SHIPPED
 
                 self._engine = Engine(
                     Path(self.context.setting("model") or SHIPPED),

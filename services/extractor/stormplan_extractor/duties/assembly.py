@@ -50,10 +50,9 @@ def with_duties(
         above = passed.get(clause.lead_in, _Inherited())
         frames, doubts = tags.get(at, Tagged([], []))
         language = language_of(clause.text)
-        said = [
-            Wording(clause.text, frame, language)
-            for frame in with_subjects(clause.text, frames, language)
-        ]
+        floors = [0, *(frame.predicate.end for frame in frames)]
+        completed = zip(with_subjects(clause.text, frames, language), floors, strict=False)
+        said = [Wording(clause.text, frame, language, floor) for frame, floor in completed]
         passed[at] = _passed_down(clause, said, above, language)
         if clause.kind != "body":
             continue

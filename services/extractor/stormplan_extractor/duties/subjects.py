@@ -13,16 +13,14 @@ def with_subjects(text: str, frames: Sequence[Frame], language: Language) -> Ite
     Those who only attend a meeting do not take over from its chair.
     """
     last: Frame | None = None
-    guests: list[Mark] = []
+    meetings = [match.span() for match in pattern(language, "guests").finditer(text)]
     for frame in frames:
         actors = [one for mark in _actors(frame) for one in _bodies(text, mark, language)]
-        if last and pattern(language, "attends").match(text, frame.predicate.start):
-            guests = [mark for mark in actors if mark.start >= last.predicate.end]
-            if guests:
-                yield _with(frame, actors)
-                continue
-        if guests:
-            actors = [m for m in actors if m.end <= guests[0].start or m.start >= guests[-1].end]
+        verb = frame.predicate.start
+        if any(start <= verb < end for start, end in meetings):
+            yield _with(frame, actors)
+            continue
+        actors = [m for m in actors if not any(a <= m.start < b <= verb for a, b in meetings)]
         if last and not actors:
             between = text[last.predicate.end : frame.predicate.start]
             if pattern(language, "chained").fullmatch(between):

@@ -11,7 +11,7 @@ from stormplan_extractor.duties.times import Kind, stated
 from stormplan_extractor.tagging.scheme import Frame, Mark
 
 _EDGES = " \t,;:，；：、。"
-_PAIRS = ("()", "（）", "“”", "《》", "[]")
+_PAIRS = {"(": ")", "（": "）", "“": "”", "《": "》", "[": "]"}
 
 
 @cache
@@ -24,11 +24,13 @@ class Wording:
     text: str
     frame: Frame
     language: Language
+    floor: int = 0
+    """Where the verb before this one ends."""
 
     def of(self, mark: Mark) -> str:
         """Return the span's words, without stray punctuation and with its brackets closed."""
         words = self.text[mark.start : mark.end].strip(_EDGES)
-        for left, right in _PAIRS:
+        for left, right in _PAIRS.items():
             if words.count(left) > words.count(right) and self.text[mark.end :].startswith(right):
                 words += right
         return words
@@ -46,7 +48,8 @@ class Wording:
     def object(self) -> str:
         """Where a verb has no other object, its recipient is the phrase that completes it."""
         gap = "" if self.language == "zh" else " "
-        return self.joined("object", gap) or self.recipient or ""
+        words = self.joined("object", gap) or self.recipient or ""
+        return pattern(self.language, "fronting").sub("", words)
 
     @property
     def recipient(self) -> str | None:
@@ -77,6 +80,13 @@ class Wording:
         pauses = lexicon(self.language, "duties")["pauses"]
         _, start, end = self.frame.predicate
         start = max(self.text.rfind(pause, 0, start) for pause in pauses) + 1
+        earlier = max(self.text.rfind(pause, 0, max(0, start - 1)) for pause in pauses) + 1
+        if earlier >= self.floor and self.text[start - 1 : start] in (",", "，"):
+            # "Within six hours, the town shall": a clause with no verb may be nothing but a time.
+            clause = self.text[earlier : start - 1].strip()
+            found = stated("within", clause, self.language)
+            if found and (clause.endswith(found[1]) or clause.startswith(found[1])):
+                start = earlier
         for mark in self.frame.arguments:
             if mark.start <= end + 1:
                 end = max(end, mark.end)

@@ -113,7 +113,7 @@ class _Graph:
 
 def graphs(weights: Mapping[str, Floats], ranges: Ranges | None) -> dict[str, bytes]:
     """Return the encoder's two parts and each task's head; in float16 if there are no `ranges`."""
-    heads = {task: _head(_Graph(weights, ranges), task) for task in TASKS}
+    heads: dict[str, bytes] = {task: _head(_Graph(weights, ranges), task) for task in TASKS}
     return {
         "lower": _lower(_Graph(weights, ranges)),
         "upper": _upper(_Graph(weights, ranges)),

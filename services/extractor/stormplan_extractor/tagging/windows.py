@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 
 from stormplan.model.language import lexicon
 
+START, END = 0, 2
 WIDTH = 256
 CONTEXT = 64
 """Tokens of the text before it that a later window sees again."""
@@ -36,7 +37,7 @@ class Window:
 class Cutter:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
-        self._start, self._end, self._space = map(tokenizer.token_to_id, ("<s>", "</s>", "▁"))
+        self._space = tokenizer.token_to_id("▁")
 
     def windows(self, texts: Sequence[str]) -> list[Window]:
         """Return windows that cover every token of every text."""
@@ -55,7 +56,7 @@ class Cutter:
             for start, first, end in _ranges(text, offsets):
                 window = Window(
                     index,
-                    [self._start, *ids[start:end], self._end],
+                    [START, *ids[start:end], END],
                     [(0, 0), *offsets[start:end], (0, 0)],
                     [False, *(held and at > 0 for at, held in enumerate(bound[start:end])), False],
                     [True, *inert[start:end], True],

@@ -66,7 +66,7 @@ class Head(nn.Module):
 class TorchNetwork(nn.Module):
     def __init__(self, config: BertConfig, recurrent: bool = True) -> None:
         super().__init__()
-        self.bert = BertModel(config, add_pooling_layer=False)  # type: ignore[no-untyped-call]
+        self.bert = BertModel(config, add_pooling_layer=False)
         sizes = {layer.name: layer.size for layer in LAYERS}
         self.heads = nn.ModuleDict(
             {
@@ -106,7 +106,8 @@ class TorchNetwork(nn.Module):
             forward = (forward @ odds) * step
             sums.append(forward.sum(1, keepdim=True))
             forward = forward / sums[-1]
-        return ((torch.cat(sums, 1).log() + top[..., 0] - gold) * real).sum()
+        total: Tensor = ((torch.cat(sums, 1).log() + top[..., 0] - gold) * real).sum()
+        return total
 
     @torch.inference_mode()
     def lower(self, ids: Integers, lengths: Integers) -> Lower:

@@ -85,7 +85,7 @@ def _message(source: str, record: dict[str, Any]) -> Message:
     label, informative = record["category"] or "", record["informative"]
     category = urgent = None
     if source == "humaid":
-        category = CATEGORIES.index(label)  # type: ignore[arg-type]
+        category = CATEGORIES.index(label)
         urgent = category == REQUEST
     elif source == "direct_needs":
         urgent = "request" in label.split(";")
