@@ -142,7 +142,11 @@ def _burst(
             f"{name} while it is triaged, against idle", _median(act) / idle[name], "x", at_most=3
         )
     for name, now in _memory(up).items():
-        report.must(f"growth of {name} after the first tenth", now - early[name], "MB", at_most=64)
+        # NATS holds two minutes of message ids, and the blocks that it is reading.
+        most = 128 if name == "nats" else 64
+        report.must(
+            f"growth of {name} after the first tenth", now - early[name], "MB", at_most=most
+        )
     report.must("not accepted", before + size - _counts(up)["accepted"], at_least=0, at_most=0)
     if os.environ.get("STORMPLAN_DRAIN"):
         _drain(report, up, before + size)

@@ -84,7 +84,7 @@ def name_key(name: str) -> str:
 
 def terms(text: str) -> set[str]:
     """Return the stems of English words, and pairs of Chinese characters."""
-    found = set()
+    found: set[str] = set()
     for word in _TERM.findall(text.casefold()):
         if word[0] >= HAN[0]:
             found.update(word[at : at + 2] for at in range(max(1, len(word) - 1)))

@@ -1,6 +1,8 @@
 """Public messages in the record: filing them, the officers' queue, proposals and erasure."""
 
+import time
 from collections.abc import Sequence
+from datetime import timedelta
 from functools import cached_property
 from threading import Event
 
@@ -12,11 +14,16 @@ from stormplan.v1 import desk_messages_pb2 as pb
 from stormplan.v1 import message_pb2
 from stormplan_desk.messages import claims, erasing, health, proposals, proposing, queue, tables
 from stormplan_desk.messages.filing import Filer
+from stormplan_desk.record import jobs
 from stormplan_desk.record.database import Write, now
 from stormplan_desk.service.part import Part
 
+BUNDLES = 4
 FILED_AT_ONCE = 128
 """There is one writer at a time, and an officer may be waiting to be it."""
+PATIENCE = 1.0
+STUCK = timedelta(seconds=10)
+"""A job that has not moved for so long no longer holds messages back."""
 
 
 class MessageCalls(Part):
@@ -46,10 +53,12 @@ class MessageCalls(Part):
         own = {f"messages.{n}": tally.get(n, 0) for n in ("triaged", "processed", "erased")}
         return super().counts() | own
 
-    @consumes("triaged", message_pb2.TriagedMessages, batch=16, bulk=True)
+    @consumes("triaged", message_pb2.TriagedMessages, batch=BUNDLES, bulk=True)
     def on_triaged(self, batch: Sequence[Delivery[message_pb2.TriagedMessages]]) -> None:
         triaged = [from_proto(TriagedMessage, m) for one in batch for m in one.message.messages]
         for some in tables.pieces(triaged, FILED_AT_ONCE):
+            if len(triaged) >= FILED_AT_ONCE:
+                self._give_way()
             with self.writing() as write:
                 self._filer.file(write, some)
 
@@ -130,6 +139,16 @@ class MessageCalls(Part):
     def list_feeds(self, _: pb.ListFeedsRequest, call: Call) -> message_pb2.FeedReport:
         with self.record.read() as db:
             return to_proto(message_pb2.FeedReport, health.current(db, now()))
+
+    def _give_way(self) -> None:
+        """Hold a flood back while an upload or a replan is under way, here or in any service."""
+        give_up = time.monotonic() + PATIENCE
+        while time.monotonic() < give_up:
+            with self.record.read() as db:
+                unfinished = jobs.listed(db, unfinished=True)
+            if all(job.ended or job.since < now() - STUCK for job in unfinished):
+                return
+            time.sleep(0.05)
 
     def _scrub(self, erased: int) -> None:
         """Clear erased text from the database's log, now or once a long reader has finished."""
