@@ -117,7 +117,9 @@ def _delay(report: Report, up: Up, texts: list[str]) -> None:
     _until(up, "processed", before + sent)
     delays = [((m.completed or m.stored) - m.time).total_seconds() for m in _stored(up, before)]
     report.figure(f"median delay at {RATE / 2:g} a second", statistics.median(delays), "s")
-    report.must("99th percentile", statistics.quantiles(delays, n=100)[-1], "s", at_most=2)
+    report.must(
+        "99th percentile of the delay", statistics.quantiles(delays, n=100)[-1], "s", at_most=2
+    )
 
 
 def _burst(
@@ -158,7 +160,8 @@ def _drain(report: Report, up: Up, total: int) -> None:
         _until(up, "triaged", start + (total - start) * part // 5)
         up.kill(name)
     _until(up, "processed", total)
-    eventually(lambda: not any(n for name, n in _counts(up).items() if name.startswith("waiting")))
+    ours = ("waiting.desk", "waiting.extractor")
+    eventually(lambda: not any(n for name, n in _counts(up).items() if name.startswith(ours)))
     counts = _counts(up)
     wrong = sum(abs(counts[name] - total) for name in ("accepted", "triaged", "processed"))
     report.must("lost, doubled or dead after three kills", wrong + counts["dead"], at_most=0)
