@@ -11,6 +11,7 @@ from stormplan.contract import methods
 from stormplan.transport import Transport
 
 if TYPE_CHECKING:
+    from stormplan.client.advisor import Advisor
     from stormplan.client.compiler import Compiler
     from stormplan.client.desk import Desk
     from stormplan.client.extractor import Extractor
@@ -41,6 +42,7 @@ class Stub:
 class Client:
     """What `stormplan.connect` returns. Threads may share it."""
 
+    advisor: "Advisor"
     compiler: "Compiler"
     desk: "Desk"
     extractor: "Extractor"
