@@ -24,7 +24,7 @@ from stormplan_extractor.messages import BUNDLE
 
 BERT = "google-bert/bert-base-uncased"
 SPACY = ROOT / ".venv" / "spacy" / "bin" / "python"
-"""micromamba create -p .venv/spacy -c conda-forge spacy spacy-model-en_core_web_sm"""
+"""micromamba create -p .venv/spacy -c conda-forge click spacy spacy-model-en_core_web_sm"""
 SPACY_RATE = """
 import json, spacy, sys, time
 nlp, texts = spacy.load("en_core_web_sm"), json.load(sys.stdin)

@@ -92,6 +92,12 @@ def test_a_deadline_in_a_clause_of_its_own_is_the_next_verbs(text, line, within)
     assert assembled((text, [line], {})).duties[0].within == within
 
 
+def test_these_ships_are_the_ships_named_before():
+    lines = ["Large ships | take | on fuel", "These ships | sail | at dawn"]
+    reading = assembled(("Large ships take on fuel. These ships sail at dawn.", lines, {}))
+    assert [duty.actor for duty in reading.duties] == ["Large ships"] * 2
+
+
 def test_another_bodys_interval_is_not_the_supervisors():
     lines = ["市防办 | 督促 | 各区每2小时报告"]
     assert assembled(("市防办督促各区每2小时报告。", lines, {})).duties[0].every is None

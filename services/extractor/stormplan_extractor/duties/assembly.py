@@ -139,7 +139,7 @@ def _actors(
     clause: Clause, said: Wording, above: _Inherited, last: Duty | None
 ) -> tuple[Sequence[str | None], Source]:
     if named := _named(said):
-        return named, "text"
+        return [_referent(actor, said, last) for actor in named], "text"
     if above.actors:
         return above.actors, "lead-in"
     if clause.actors:
@@ -147,6 +147,14 @@ def _actors(
     if said.all("actor") and last and last.actor and last.section == clause.section:
         return [last.actor], "text"
     return [None], "nobody"
+
+
+def _referent(actor: str, said: Wording, last: Duty | None) -> str:
+    """Return the ships that "these ships" are, where the last duty of the paragraph named them."""
+    pointing = pattern(said.language, "pointing").fullmatch(actor)
+    if pointing and last and last.actor and last.quote in said.text:
+        return last.actor if pointing[1].lower() in last.actor.lower() else actor
+    return actor
 
 
 def _named(said: Wording) -> list[str]:
