@@ -1,0 +1,1 @@
+"""From a comparison to a score and a grade."""

@@ -1,0 +1,1 @@
+"""Which passages of a retelling tell which segments of its exemplar."""

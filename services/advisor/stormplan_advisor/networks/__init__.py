@@ -1,0 +1,1 @@
+"""Pretrained encoders on ONNX Runtime."""

@@ -1,0 +1,31 @@
+"""What the models make of a text: its vectors, its statements, and what it entails."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from stormplan.model.triple import Triple
+from stormplan_advisor.matching.likeness import Encoded, spans
+from stormplan_advisor.networks.encoders import Embedder, Entailer, Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    embedder: Embedder
+    entailer: Entailer
+    triples: Callable[[Sequence[str]], list[Triple]]
+    embed: Callable[[Sequence[str]], Floats]
+    """The extractor's embeddings, which know both languages."""
+
+    def english(self, texts: Sequence[str]) -> list[Encoded]:
+        encoded = []
+        for text in texts:
+            terms = spans(text)
+            vectors = self.embedder.embed(text, [(term.start, term.end) for term in terms])
+            encoded.append(Encoded(text, [term.lemma for term in terms], *vectors))
+        return encoded
+
+    def multilingual(self, texts: Sequence[str]) -> list[Encoded]:
+        return [
+            Encoded(text, [term.lemma for term in spans(text)], vector)
+            for text, vector in zip(texts, self.embed(texts) if texts else (), strict=True)
+        ]
