@@ -30,13 +30,6 @@ class _Unbound(Crf):
         return super().viterbi(emissions, lengths, np.zeros_like(bound))
 
 
-class _Greedy(Crf):
-    def viterbi(
-        self, emissions: Floats, lengths: Integers, bound: Flags
-    ) -> tuple[Integers, Floats]:
-        return emissions.argmax(2), self.log_partition(emissions, lengths)
-
-
 def run(report: Report) -> None:
     data, folder = shared() / "data", Path(os.environ.get("STORMPLAN_MODEL", SHIPPED))
     roles = list(corpora.propbank(data / "extraction" / "eval" / "propbank_ewt_dev.jsonl.gz"))
@@ -50,18 +43,17 @@ def run(report: Report) -> None:
 
     model = Model(folder)
 
-    def decoded_by(kind: type[Crf], learned: float) -> Tagger:
+    def unbound(learned: float) -> Tagger:
         def crf(layer: Layer) -> Crf:
-            return kind(layer, learned * model.transitions(layer.name))
+            return _Unbound(layer, learned * model.transitions(layer.name))
 
         tagger = copy.copy(model.tagger)
         tagger.crfs = {layer: crf(layer) for layer in tagger.crfs}
         return tagger
 
     rounded = score("int8", model.tagger)
-    score("words and terms may be split", decoded_by(_Unbound, 1))
-    score("legal order, no learned transitions", decoded_by(_Unbound, 0))
-    score("best tag for each token", decoded_by(_Greedy, 0))
+    score("words and terms may be split", unbound(1))
+    score("legal order, no learned transitions", unbound(0))
     tokenizer, network = store.load(folder)
     if (folder / CHECKPOINT).exists():
         network.load_state_dict(load_file(folder / CHECKPOINT))
