@@ -1,0 +1,1 @@
+"""The cloner: operators' traces become readable strategies, controllers and advice."""

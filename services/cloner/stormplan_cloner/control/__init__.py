@@ -1,0 +1,1 @@
+"""Direct and indirect controllers for any system."""

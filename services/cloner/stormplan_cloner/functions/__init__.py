@@ -1,0 +1,1 @@
+"""Numeric functions that people can read, and how they are fitted."""

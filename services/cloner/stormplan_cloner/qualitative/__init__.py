@@ -1,0 +1,1 @@
+"""Trees of qualitatively constrained functions, after Šuc and Bratko."""

@@ -1,0 +1,1 @@
+"""A reservoir by mass balance, and clones of its operators."""

@@ -1,0 +1,65 @@
+"""A reservoir's daily records, as a trace to learn from or as inflows to run on."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from stormplan.errors import BadInput
+from stormplan.model.cloning import ClonerFile
+from stormplan_cloner.functions.piecewise import Floats, Ints
+from stormplan_cloner.traces import numbers, table_of
+
+ALIASES = {
+    "date": ("day", "time", "datetime", "日期", "时间"),
+    "inflow": ("入库流量", "入库水量", "入流"),
+    "storage": ("蓄水量", "库容"),
+    "release": ("outflow", "出库流量", "出库水量", "出流"),
+}
+MAX_DAYS = 400_000
+
+
+@dataclass(frozen=True)
+class Days:
+    """Every day from the first to the last; what was not recorded is NaN."""
+
+    name: str
+    first: date
+    inflow: Floats
+    storage: Floats
+    release: Floats
+
+    @property
+    def whole(self) -> Ints:
+        return np.flatnonzero(np.isfinite(self.inflow + self.storage + self.release))
+
+
+def read_days(
+    file: ClonerFile, columns: tuple[str, ...] = ("inflow", "storage", "release")
+) -> Days:
+    """Rows may come in any order, and a row may be repeated."""
+    table = table_of(file, ("date", *columns), aliases=ALIASES)
+    ordinals = np.array([day.toordinal() for day in table.dates("date")])
+    at = ordinals - ordinals.min()
+    if at.max() >= MAX_DAYS:
+        raise BadInput(f"{file.name}: its dates span more than {MAX_DAYS:,} days")
+    series = {name: np.full(at.max() + 1, np.nan) for name in ("inflow", "storage", "release")}
+    for name in columns:
+        series[name][at] = values = numbers(table, name)
+        same = (series[name][at] == values) | np.isnan(values) & np.isnan(series[name][at])
+        if not same.all():
+            cause = "comes twice with different values; give one row a day"
+            raise table.error(int(same.argmin()), "date", cause)
+        # Loggers write -999 or the like for a gap. Net inflow can really be negative.
+        if name == "storage" and (values < 0).any():
+            raise table.error(int((values < 0).argmax()), name, "is negative; leave a gap empty")
+    return Days(file.name, date.fromordinal(int(ordinals.min())), **series)
+
+
+def read_inflows(file: ClonerFile, columns: tuple[str, ...] = ("inflow",)) -> Days:
+    """Read days that a closed loop can run through: each must have an inflow."""
+    days = read_days(file, columns)
+    if len(gaps := np.flatnonzero(np.isnan(days.inflow))):
+        day = date.fromordinal(days.first.toordinal() + int(gaps[0]))
+        raise BadInput(f"{file.name}: there is no inflow for {day}; a run needs every day")
+    return days
