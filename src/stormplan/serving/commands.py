@@ -4,9 +4,10 @@ import logging
 import os
 import signal
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from typing import Annotated, Any, Literal
 
@@ -113,17 +114,26 @@ def up(
     http_port: Annotated[int, _port("http-port", "For the console, likewise.")] = 0,
     only: Annotated[str, _option("only", "Run only these services: desk,extractor")] = "",
     metrics: Annotated[bool, _option("metrics", "Serve metrics for Prometheus.")] = False,
+    demo: Annotated[bool, typer.Option("--demo", help="Open on an invented drill.")] = False,
     json: Json = False,
 ) -> None:
+    from stormplan.serving.demo import play, stage
     from stormplan.serving.deployment import Deployment
 
     listener = Listener(host, port, tls_cert, tls_key)
-    deployment = Deployment(data or data_folder(), listener, _items(only), http_port, metrics)
     stop = _stop_on_signals()
-    with deployment.running():
+    with ExitStack() as stack:
+        if demo and data is None:
+            data = Path(stack.enter_context(TemporaryDirectory(prefix="stormplan-demo-")))
+        deployment = Deployment(data or data_folder(), listener, _items(only), http_port, metrics)
+        stack.enter_context(deployment.running())
         status = deployment.wait_until_healthy(stop)
         if status is None:
             return
+        if demo:
+            sp = stack.enter_context(deployment.connect())
+            stage(sp)
+            Thread(target=play, args=(sp, stop), daemon=True).start()
         address, root = deployment.address, deployment.root
         if json:
             line = {"server": address, "token": deployment.token, "pids": deployment.pids}

@@ -13,6 +13,7 @@ from typing import IO
 
 import stormplan
 from stormplan import catalog
+from stormplan.client import Client
 from stormplan.errors import BadInput, StormplanError
 from stormplan.folder import UP_LOCK, UP_STATE, locked, private_folder, secret, write_private
 from stormplan.gateway import GATEWAY
@@ -74,10 +75,14 @@ class Deployment:
             self._launch(lock)
             yield self
 
+    def connect(self, timeout: float = 120) -> Client:
+        """Return a client of the admin's."""
+        return stormplan.connect(self._inside, token=self.token, ca="", timeout=timeout)
+
     def wait_until_healthy(self, stop: Event) -> Status | None:
         """Return None if told to stop first."""
         give_up, waiting = time.monotonic() + START_SECONDS, "the gateway does not answer"
-        with stormplan.connect(self._inside, token=self.token, ca="", timeout=10) as sp:
+        with self.connect(timeout=10) as sp:
             while not stop.wait(0.2):
                 for child in (*self._servers, *self._services):
                     if child.status is not None:

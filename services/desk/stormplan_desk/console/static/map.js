@@ -1,0 +1,75 @@
+// The storm, alerts and messages over a coastline that ships with the package.
+"use strict";
+(() => {
+  const element = document.getElementById("map");
+  const map = L.map(element, { preferCanvas: true, minZoom: 2, maxZoom: 9, zoomControl: false, scrollWheelZoom: false });
+  map.attributionControl.setPrefix("Leaflet").addAttribution("Natural Earth");
+  L.control.zoom({ zoomInTitle: element.dataset.zoomIn, zoomOutTitle: element.dataset.zoomOut }).addTo(map);
+  L.control.scale({ imperial: false }).addTo(map);
+  map.setView([20, 122], 4);
+  map.createPane("land").style.zIndex = 200;
+  const drawn = L.layerGroup().addTo(map);
+  const STYLES = {
+    track: { color: "#0f2942", weight: 3 },
+    forecast: { color: "#0f2942", weight: 2, dashArray: "6 6" },
+    winds: { color: "#e11d48", weight: 1, opacity: 0.4, fillOpacity: 0.09 },
+    alert: { color: "#d97706", weight: 2, fillOpacity: 0.15 },
+    fix: { color: "#0f2942", weight: 1.5, fillColor: "#fff", fillOpacity: 1, radius: 3.5 },
+    centre: { color: "#fff", weight: 2, fillColor: "#be123c", fillOpacity: 1, radius: 9 },
+    site: { color: "#fff", weight: 2, fillColor: "#0369a1", fillOpacity: 1, radius: 7 },
+    landfall: { color: "#be123c", weight: 2, fillOpacity: 0, radius: 6 },
+  };
+  // Leaflet takes a string as HTML, and an element as it is.
+  const label = (text) => Object.assign(document.createElement("span"), { textContent: text });
+  const clock = new Intl.DateTimeFormat(document.documentElement.lang, {
+    month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "short",
+  });
+  let shown = "", framed = "";
+
+  fetch("/coast.json").then((response) => response.json()).then((lands) => {
+    const style = { pane: "land", color: "#9fb0a5", weight: 1, fillColor: "#f4f2e8", fillOpacity: 1, interactive: false };
+    for (const turn of [-360, 0, 360]) {
+      const moved = lands.map((rings) => rings.map((ring) => ring.map(([lat, lon]) => [lat, lon + turn])));
+      L.polygon(moved, style).addTo(map);
+    }
+    element.dataset.coast = "drawn";
+  });
+
+  async function draw() {
+    const response = await fetch(element.dataset.source, { headers: { "X-Console": "1" } });
+    const text = await response.text();
+    if (!response.ok || text === shown) return;
+    const { shapes, clusters } = JSON.parse((shown = text));
+    const all = shapes.features, of = (kinds) => all.filter((one) => kinds.includes(one.properties.shows));
+    const latest = of(["fix"]).findLast((one) => one.properties.kind !== "forecast");
+    const middle = (latest ?? of(["site"])[0])?.geometry.coordinates[0] ?? 122;
+    // Draw everything on the storm's side of the date line.
+    const place = (lat, lon) => L.latLng(lat, lon + 360 * Math.round((middle - lon) / 360));
+    const options = {
+      coordsToLatLng: ([lon, lat]) => place(lat, lon),
+      filter: ({ properties: { shows, time } }) =>
+        shows in STYLES && (shows !== "winds" || !latest || time >= latest.properties.time),
+      style: ({ properties }) => STYLES[properties.shows],
+      pointToLayer: ({ properties }, at) => L.circleMarker(at, STYLES[properties.shows]),
+      onEachFeature({ properties: { time, wind_kt, event } }, layer) {
+        const words = [event, time && clock.format(new Date(time)), wind_kt && `${Math.round(wind_kt)} kt`];
+        if (words.some(Boolean)) layer.bindTooltip(label(words.filter(Boolean).join(" · ")));
+      },
+    };
+    drawn.clearLayers();
+    for (const kinds of [["alert", "winds"], ["track", "forecast"], ["fix", "landfall", "centre", "site"]]) {
+      L.geoJSON(of(kinds), options).addTo(drawn);
+    }
+    for (const { at, count, urgency, text } of clusters.reverse()) {
+      const style = { color: "#fff", weight: 1, fillColor: "#7c3aed", fillOpacity: 0.35 + urgency * 0.6 };
+      L.circleMarker(place(...at), { ...style, radius: 4 + Math.log2(count) }).bindTooltip(label(text.slice(0, 140))).addTo(drawn);
+    }
+    const about = `${latest?.properties.storm} ${of(["site"])[0]?.geometry.coordinates}`;
+    const bounds = L.geoJSON([...of(["fix"]).slice(-14), ...of(["site"])], options).getBounds();
+    if (about !== framed && bounds.isValid()) map.fitBounds(bounds, { padding: [30, 30], maxZoom: 6, animate: false });
+    framed = about;
+    element.dataset.shapes = all.length + clusters.length;
+  }
+  draw();
+  document.addEventListener("redrawn", () => draw().catch(() => {}));
+})();

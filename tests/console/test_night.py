@@ -1,0 +1,190 @@
+"""The console in real Chromium, against a real `stormplan up`."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from benchmarks.browser import PASSWORD, chromium, sign_in
+from benchmarks.servers import eventually
+from stormplan.model.messages import Post
+
+MARKUP = "<img src=//outside.invalid/x onerror=window.ran=1>"
+EXAMPLE = Path(__file__).parents[2] / "examples/haibin.md"
+PATIENCE = 120_000
+SERIOUS = ("serious", "critical")
+
+
+class Office:
+    """Browsers that note every error, and stop and note every request to another host."""
+
+    def __init__(self, browser, url):
+        self.browser, self.url, self.trouble = browser, url, []
+
+    def person(self, name, at=None, **options):
+        context = self.browser.new_context(**{"locale": "en-GB"} | options)
+        context.set_default_timeout(PATIENCE)
+        context.add_init_script("window.print = () => { window.printed = true }")
+        context.route(lambda url: not url.startswith(self.url), self._stop)
+        page = context.new_page()
+        page.on("pageerror", self.trouble.append)
+        page.on("console", lambda m: "Security Policy" in m.text and self.trouble.append(m.text))
+        page.on("dialog", lambda dialog: dialog.accept())
+        sign_in(page, at or self.url, name)
+        return page
+
+    def _stop(self, route):
+        self.trouble.append(route.request.url)
+        route.abort()
+
+
+def check(page):
+    """What every page must meet."""
+    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response
+    grave = [
+        (v["id"], v["nodes"][0]["html"]) for v in found["violations"] if v["impact"] in SERIOUS
+    ]
+    assert grave == [], page.url
+    assert page.evaluate("window.ran") is None
+    assert page.locator("img[onerror]").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+
+
+def press(within, name):
+    within.locator("button, a").filter(has_text=name).first.click()
+
+
+def add_user(admin, name, role, actor=None):
+    admin.fill("#add [name=name]", name)
+    admin.fill("#add [name=password]", PASSWORD)
+    admin.select_option("#add [name=role]", role)
+    if actor:
+        admin.select_option("#add [name=actor]", actor)
+    admin.click("#add button")
+    expect(admin.locator(".lines")).to_contain_text(name)
+
+
+@pytest.mark.slow
+def test_two_officers_and_an_agency_run_a_night_through_a_restart(up):
+    expect.set_options(timeout=PATIENCE)
+    services = "desk,extractor,compiler,planner,ingest"
+    running = up(None, "--only", services, "--demo")
+    url, sp = running.said["console"], running.client
+    with chromium() as browser:
+        office = Office(browser, url)
+        lin = office.person("Lin", running.said["setup"], timezone_id="Asia/Shanghai")
+        dialog = lin.locator("dialog")
+        check(lin)
+
+        # The demo: a storm on the map, a recommended level, and a drill marked as one.
+        press(lin, "Demo")
+        expect(lin.locator(".banner")).to_contain_text("DRILL")
+        expect(lin.locator(".advice")).to_contain_text("Recommended: Level")
+        lin.wait_for_selector("#map[data-coast][data-shapes]")
+        assert int(lin.get_attribute("#map", "data-shapes")) > 9
+        check(lin)
+
+        # From upload to a printed level III checklist in six clicks.
+        lin.goto(url)
+        text = EXAMPLE.read_text("utf-8").replace("巡查海堤和水闸。", f"巡查海堤和水闸{MARKUP}。")
+        name = "<img src=x onerror=window.ran=1>.txt"
+        with lin.expect_file_chooser() as chooser:
+            lin.click("#upload input[type=file]")
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+        press(lin, "Approve version 1")
+        plan = lin.url
+        press(lin, "Open an incident")
+        lin.get_by_role("link", name="Level III", exact=True).click()
+        expect(dialog).to_contain_text("New")
+        check(lin)
+        incident = lin.url
+        press(dialog, "Declare Level III")
+        press(lin, "Print")
+        eventually(lambda: lin.url.startswith(f"{incident}/print"))
+        lin.wait_for_selector(".sheet")
+        eventually(lambda: lin.evaluate("window.printed"))
+        expect(lin.locator(".standing")).to_contain_text("Level III")
+        assert lin.pdf().startswith(b"%PDF")
+
+        # The review, by keyboard.
+        lin.goto(f"{plan}?show=all&q=巡查海堤")
+        expect(lin.locator(".heading").first).to_contain_text(name)
+        expect(lin.locator(".text").first).to_contain_text(MARKUP)
+        expect(lin.locator(".text mark.action").first).to_be_visible()
+        check(lin)
+        lin.keyboard.press("j")
+        lin.keyboard.press("e")
+        dialog.locator("[name=actor]").fill("市河道处")
+        lin.keyboard.press("Enter")
+        expect(lin.locator(".duty").first).to_contain_text("市河道处")
+        lin.locator(".duty").first.press("u")
+        expect(lin.locator(".duty").first).not_to_contain_text("市河道处")
+
+        # A second officer, and an agency on a phone in Chinese.
+        id = incident.rpartition("/")[2]
+        todo = [i for i in sp.desk.board(id).items if i.state == "planned" and i.actor]
+        first, second, third = [item for item in todo if not item.every and not item.due][:3]
+        lin.goto(f"{url}users")
+        add_user(lin, "Chen", "officer")
+        add_user(lin, "Wu", "agency", third.actor)
+        chen = office.person("Chen", f"{incident}/checklist")
+        phone = {"viewport": {"width": 375, "height": 740}, "locale": "zh-CN"}
+        wu = office.person("Wu", f"{incident}/checklist", **phone)
+        own = [item for item in sp.desk.board(id).items if item.actor == third.actor]
+        expect(wu.locator(".step")).to_have_count(sum(item.state != "forbidden" for item in own))
+        check(wu)
+        lin.goto(f"{incident}/checklist")
+        press(lin.locator(f"#step-{first.step}"), "Done")
+        expect(chen.locator(f"#step-{first.step} .mark")).to_contain_text("Lin")
+
+        # Both answer for one step: the later is told, and keeps what she typed.
+        press(chen.locator(f"#step-{second.step}"), "Block or skip")
+        chen.fill("dialog textarea", "not needed")
+        press(lin.locator(f"#step-{second.step}"), "Block or skip")
+        dialog.locator("textarea").fill(MARKUP)
+        press(dialog, "It is blocked")
+        expect(chen.locator(f"#step-{second.step} .mark")).to_contain_text(MARKUP)
+        press(chen.locator("dialog"), "Skip it")
+        expect(chen.locator("dialog .error")).to_contain_text("Lin")
+        expect(chen.locator("dialog textarea")).to_have_value("not needed")
+        chen.keyboard.press("Escape")
+        check(chen)
+
+        # The desk dies. Pages say so, and carry on by themselves, still signed in.
+        running.kill("desk")
+        expect(chen.locator("#stale")).to_be_visible()
+        running.wait_until_healthy()
+        press(wu.locator(f"#step-{third.step}"), "完成")
+        expect(chen.locator(f"#step-{third.step} .mark")).to_contain_text("Wu")
+        expect(chen.locator("#stale")).to_be_hidden()
+        expect(chen.locator(f"#step-{first.step} .mark")).to_contain_text("Lin")
+        wu.close()
+
+        # Messages.
+        chen.goto(f"{url}messages?q=onerror")
+        post = Post(id="1", text=f"Help, we are trapped {MARKUP}", time=datetime.now(UTC))
+        sp.ingest.submit([post], "hotline")
+        expect(chen.locator(".message")).to_contain_text(MARKUP)
+        chen.check("[data-all]")
+        check(chen)
+        press(chen.locator("#bulk"), "Confirm")
+        expect(chen.locator(".message")).to_have_count(0)
+        chen.close()
+
+        # Escalate, stand down, close and hand over.
+        for link, button in (("Level II", "Declare Level II"), ("Stand down", "Stand down")):
+            lin.goto(incident)
+            lin.get_by_role("link", name=link, exact=True).click()
+            press(dialog, button)
+            lin.wait_for_url("**/checklist")
+        lin.goto(incident)
+        press(lin, "Close the incident")
+        lin.wait_for_url("**/handover")
+        for words in ("Closed", "Wu", "declared", MARKUP):
+            expect(lin.locator("main")).to_contain_text(words)
+        check(lin)
+        assert office.trouble == []
+    marks = [(e.by, e.act) for e in sp.desk.audit(incident=id) if "step" in e.details]
+    assert marks == [("Lin", "done"), ("Lin", "blocked"), ("Wu", "done")]

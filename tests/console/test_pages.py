@@ -1,0 +1,164 @@
+import html
+import json
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from string import Formatter
+from urllib.parse import urljoin
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stormplan.errors import BadInput
+from stormplan.model import graph
+from stormplan.model.duty import Duty, Span
+from stormplan.model.reading import Ladder, Reading
+from stormplan.model.review import Review
+from stormplan.model.situation import Declaration, Situation
+from stormplan.serving import demo
+from stormplan_desk.console.wording import HERE, catalogue, pieces
+from tests.desk.harbour import REVIEW, Night, duty
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_link_leads_to_a_page(sp, person, language):
+    night = Night.open(sp.desk, drill=True).settle()
+    night.mark("inspect")
+    night.mark("sign", "blocked", note="no pen")
+    admin = person("Lin", "admin")
+    admin.cookies["language"] = language
+    waiting, kinds = ["/"], set()
+    while waiting:
+        answer = admin.get(path := waiting.pop())
+        assert answer.status_code == 200, (path, answer.text[-900:])
+        if "html" not in answer.headers["content-type"]:
+            continue
+        if path.startswith(f"/incidents/{night.id}"):
+            assert 'class="drill banner"' in answer.text
+        for link in re.findall(r'(?:href|src|data-source)="(.+?)"', answer.text):
+            link = urljoin(path, html.unescape(link))
+            kind = re.sub(r"(?<!format)(?<!get)=[^&]*", "", link)
+            other = re.match(r"/(?:plans|incidents)/([^/?]+)", link)
+            ours = not other or other[1] in (night.id, night.document)
+            if ours and kind not in kinds and not link.startswith("/language"):
+                kinds.add(kind)
+                waiting.append(link)
+    assert len(kinds) > 35
+
+
+def test_every_sentence_has_its_chinese_with_the_same_blanks():
+    chinese = catalogue("zh")
+    for template in HERE.glob("templates/*.html"):
+        assert set(re.findall(r'\b_\("(.+?)"', template.read_text("utf-8"))) <= set(chinese)
+    for pair in chinese.items():
+        first, second = ({name for _, name, *_ in Formatter().parse(s) if name} for s in pair)
+        assert first == second, pair
+
+
+def test_corrections_are_saved_and_undone_one_by_one(sp, person):
+    id, lin = sp.desk.upload(REVIEW, "harbour.md").id, person("Lin")
+
+    def send(path, **fields):
+        version = sp.desk.document(id).version
+        answer = lin.send_form(f"/plans/{id}/{path}", version=version, **fields)
+        assert answer.is_redirect, answer.text
+        return {one.id: one for one in sp.desk.review(id)[0].duties}
+
+    form = lin.get(f"/plans/{id}/duty", params={"duty": "inspect", "version": 1}).text
+    cells = dict(re.findall(r'<input name="(\w+)" type="text" value="(.*?)"', form))
+    edited = send("duty", duty="inspect", **cells | {"every": "6 h"})["inspect"]
+    assert (edited.every, edited.within, edited.level) == ("PT6H", "PT2H", "III")
+    moved = send("correct", act="set", cell="actor", value="Army", duty=["sign", "close"])
+    assert moved["sign"].actor == moved["close"].actor == "Army"
+    assert "repair" not in send("correct", act="merge", duty=["inspect", "repair"])
+    send("duty", quote=REVIEW.unread[0].quote, section="2", actor="Police", action="take care")
+    assert sp.desk.document(id).unread == 0
+    for earlier in (4, 3, 2, 1):
+        to = re.search(r'name="to" value="(\d+)"', lin.get(f"/plans/{id}").text)[1]
+        send("restore", to=to)
+        assert sp.desk.review(id)[0].duties == sp.desk.review(id, earlier)[0].duties
+    send("dismiss", quote=REVIEW.unread[0].quote)
+    assert sp.desk.document(id).unread == 0
+
+
+def test_a_downloaded_problem_is_solved_and_a_broken_one_explained(sp, person):
+    here, lin = f"/plans/{sp.desk.upload(REVIEW, 'harbour.md').id}", person("Lin")
+    problem = lin.get(f"{here}/pddl", params={"get": "problem"}).content
+    assert "A validated plan" in lin.send_form(f"{here}/solve", {"file": ("p.pddl", problem)}).text
+    broken = lin.send_form(f"{here}/solve", {"file": ("p.pddl", problem[:-30])})
+    assert "p.pddl" in broken.text and "A validated plan" not in broken.text
+
+
+def test_a_transfer_makes_a_new_plan_with_the_other_citys_names(sp, person):
+    id, fields = sp.desk.upload(REVIEW, "harbour.md").id, {"from": "Police", "to": "Garda"}
+    answer = person("Lin").send_form(f"/plans/{id}/transfer", name="Cork", **fields)
+    moved = sp.desk.review(answer.headers["location"].rpartition("/")[2])[0]
+    assert {one.actor for one in moved.duties} & {"Police", "Garda"} == {"Garda"}
+
+
+def test_times_are_read_in_the_incidents_zone_and_a_form_sent_twice_counts_once(sp, person):
+    night, lin = Night.open(sp.desk, zone="Asia/Shanghai"), person("Lin")
+    here, landfall = f"/incidents/{night.id}", datetime(datetime.now().year + 1, 1, 2, tzinfo=UTC)
+    lin.send_form(f"{here}/amend", landfall=f"{landfall:%F}T08:00", seen=night.revision)
+    assert sp.desk.incident(night.id).situation.landfall == landfall
+    lin.send_form(f"{here}/amend", fact="if the tunnel floods", seen=night.revision)
+    assert night.states()["pump"] == "planned"
+    tick = {"step": night.items()["pump"].step, "seen": night.revision}
+    for _ in range(2):
+        assert lin.send_form(f"{here}/mark", headers={"Idempotency-Key": "k"}, **tick).is_redirect
+    assert [entry.act for entry in sp.desk.audit(incident=night.id)].count("done") == 1
+
+
+def test_bad_input_says_what_to_do(sp, person):
+    here, lin = f"/incidents/{Night.open(sp.desk).id}", person("Lin")
+    for path in ("checklist?start=-1", "checklist?state=odd", "preview?level=IX", "preview"):
+        assert lin.get(f"{here}/{path}").status_code == 400
+    assert "Choose a file first" in lin.send_form("/plans").text
+    assert "Go back to the start" in lin.get("/incidents/none").text
+
+
+def test_a_page_that_was_away_hears_of_what_it_missed(sp, person):
+    night, lin = Night.open(sp.desk), person("Lin")
+    page = lin.get(f"/incidents/{night.id}/checklist").text
+    night.mark("inspect")
+    since = re.search(r'data-since="(\d+)"', page)[1]
+    with lin.stream("GET", "/live", params={"since": since}) as stream:
+        events = (json.loads(line[5:]) for line in stream.iter_lines() if line)
+        assert any({"step", "reset"} & set(next(events)["topics"]) for _ in range(20))
+
+
+def test_the_graph_answers_who_reports_to_whom_and_exports_the_same_edges(sp, person):
+    duties = (
+        duty("a", "III", "Police", "report", "the losses", recipient="Mayor"),
+        duty("b", "II", "Port", "report", "the <tide> & wind", recipient="Governor"),
+        duty("c", "II", "Police", "close", "the bridge"),
+    )
+    ladder = Ladder(hazard="typhoon", levels=("III", "II"))
+    review = Review(reading=Reading(ladders=(ladder,), duties=duties))
+    here, lin = f"/plans/{sp.desk.upload(review, 'a.md').id}/graph", person("Lin")
+    for level, pairs in (("II", 2), ("III", 1)):
+        page = lin.get(here, params={"q": f"Who reports to whom at level {level}?"}).text
+        assert (page.count("<path "), "the bridge" in page) == (pairs, False)
+    made = graph.graph(
+        sp.compiler.compile(review, Situation(declarations=(Declaration(level="II"),)))
+    )
+    nodes = {node["label"]: node for node in json.loads(graph.json_ld(made))["@graph"]}
+    assert nodes["report the <tide> & wind"]["recipient"] == [{"@id": nodes["Governor"]["@id"]}]
+    assert len(ElementTree.fromstring(graph.graphml(made)).findall(".//{*}edge")) == len(made.edges)
+
+
+@given(st.text(max_size=20), st.lists(st.tuples(st.integers(0, 25), st.integers(0, 9))))
+def test_highlighting_keeps_every_character_once(text, places):
+    spans = tuple(Span(role="actor", start=start, end=start + size) for start, size in places)
+    cut = pieces(text, [Duty(id="d", action="act", spans=spans)])
+    assert "".join(piece for piece, _ in cut) == text
+
+
+def test_the_demo_uses_the_example_plan_and_never_a_record_in_use(sp):
+    shipped = Path(demo.__file__).with_name("haibin.md")
+    assert shipped.read_bytes() == (Path(__file__).parents[2] / "examples/haibin.md").read_bytes()
+    sp.desk.upload(REVIEW, "harbour.md")
+    with pytest.raises(BadInput, match="empty record"):
+        demo.stage(sp)
