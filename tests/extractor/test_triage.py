@@ -27,6 +27,11 @@ def test_a_call_for_help_is_urgent_and_chatter_is_not_informative(sp, plea, chat
     assert not idle.informative
 
 
+def test_a_terse_report_from_the_scene_is_informative(local):
+    texts = ["bridge down in Cebu", "wall collapsed on the coast road", "our street is under water"]
+    assert all(one.informative for one in local.extractor.triage([*texts, "桥断了"]))
+
+
 def test_a_storms_name_is_no_place(local):
     (one,) = local.extractor.triage(["Hurricane Florence has destroyed homes in North Carolina"])
     assert one.category == "infrastructure_and_utility_damage"

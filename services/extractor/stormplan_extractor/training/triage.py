@@ -37,6 +37,11 @@ FITS = {
 """The length of the encoder's features beside the hashed ones, and the inverse L2 penalty."""
 WEIGHTS = {"crisislex_t26": 1.0, "humaid": 1.0, "crisislex_t6_sandy": 0.3, "direct_needs": 0.3}
 """The public sets, and what a message of each counts for."""
+FIRST_HAND = (
+    "infrastructure_and_utility_damage",
+    "missing_or_found_people",
+    "displaced_people_and_evacuations",
+)
 OWN_WEIGHT = 4.0
 """Our written messages are few, and the only Chinese ones."""
 
@@ -87,6 +92,8 @@ def _message(source: str, record: dict[str, Any]) -> Message:
     if source == "humaid":
         category = CATEGORIES.index(label)
         urgent = category == REQUEST
+        # Without these, "informative" would come to mean a news item with a link.
+        informative = True if label in FIRST_HAND else None
     elif source == "direct_needs":
         urgent = "request" in label.split(";")
         category = REQUEST if urgent else None
