@@ -202,7 +202,7 @@ class Officer:
             raise RuntimeError(failed[0].reason)
 
 
-def _median(act: Callable[[], object], runs: int = 3) -> float:
+def _median(act: Callable[[], object], runs: int = 5) -> float:
     return statistics.median(timeit.repeat(act, number=1, repeat=runs))
 
 

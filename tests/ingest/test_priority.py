@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from types import SimpleNamespace
 
+from stormplan.model.desk import record
 from stormplan.model.triage import Triage
 from stormplan.service import Delivery
 from stormplan.v1.message_pb2 import FeedMessage, TriagedMessages
@@ -77,7 +78,8 @@ def test_a_flood_is_filed_only_once_an_officers_job_has_ended(office, monkeypatc
             jobs.move(write, job, state="done")
 
     flood = office.accept(*map(str, range(desk.FILED_AT_ONCE)))
-    monkeypatch.setattr(desk, "STUCK", desk.STUCK * 100)
+    monkeypatch.setattr(record, "STUCK", record.STUCK * 100)
+    monkeypatch.setattr(office.service, "_deployed", True)
     monkeypatch.setattr(desk, "time", SimpleNamespace(monotonic=lambda: 0, sleep=finish))
     with office.service.record.write("test") as write:
         job = jobs.queue(write, "target", "read")

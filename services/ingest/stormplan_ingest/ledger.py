@@ -19,6 +19,7 @@ from stormplan.model.messages import ORIGIN_DIGITS
 FORMAT = 1
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
 PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS messages (key BLOB UNIQUE);
 CREATE TABLE IF NOT EXISTS deleted (origin TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 
 from stormplan.model.desk.messages import ProposalKind
@@ -105,6 +106,8 @@ class Expectations:
             if step.actor:
                 self._steps[step.actor].append(step)
         self._actors = _Index((actor, self._terms(actor)) for actor in self._steps)
+        ids = sorted(step.id for step in (*task.steps, *(one.step for one in task.waiting)))
+        self.digest = blake2b(" ".join(ids).encode(), digest_size=16).hexdigest()
 
     def conditions(self, text: str) -> Iterator[Claim]:
         if self._conditions.covered(text[:LONGEST], fewest=2):

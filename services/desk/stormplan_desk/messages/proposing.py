@@ -19,10 +19,11 @@ from stormplan_desk.record.database import Write, column, metadata
 
 REREAD = 5000
 REREAD_WITHIN = timedelta(hours=12)
-SLICE = 100
+SLICE = 40
 """Messages read again in one write, so that no officer waits for it."""
 
 # The messages from `after` to `until` are still to be read against that amendment's checklist.
+# `duties` is a digest of its steps, which an outage or a fact leaves as they are.
 scans = sa.Table(
     "scans",
     metadata,
@@ -30,6 +31,7 @@ scans = sa.Table(
     column("amended", sa.BigInteger),
     column("after", sa.BigInteger),
     column("until", sa.BigInteger),
+    column("duties"),
 )
 
 
@@ -50,12 +52,7 @@ class Proposer:
         self._expected: dict[str, tuple[int | None, Expectations]] = {}
 
     def hear(self, write: Write, heard: Sequence[Heard], only: str = "") -> None:
-        opened = {row.id: row.amended for row in write.db.execute(_open_incidents())}
-        self._expected = {id: held for id, held in self._expected.items() if id in opened}
-        for id, amended in opened.items():
-            if id not in self._expected or self._expected[id][0] != amended:
-                self._expected[id] = amended, Expectations(plans.checklist(write.db, id).task)
-        targets = [id for id in opened or [""] if only in ("", id)]
+        targets = [id for id in self._open(write.db) or [""] if only in ("", id)]
         found: dict[tuple[str, str], list[tuple[Claim, Heard]]] = defaultdict(list)
         for message in heard:
             for id, claim in self._claims(message, targets):
@@ -66,10 +63,13 @@ class Proposer:
 
     def reread(self, write: Write, id: str, amended: int) -> None:
         """Read the next slice of recent messages against an incident's new checklist."""
-        scan = write.db.execute(scans.select().filter_by(incident=id, amended=amended)).first()
+        self._open(write.db)
+        duties = self._expected[id][1].digest if id in self._expected else ""
+        scan = write.db.execute(scans.select().filter_by(incident=id, duties=duties)).first()
         until = scan.until if scan else tables.tally(write.db).get("triaged", 0)
         after = scan.after if scan else max(0, until - REREAD)
-        page = [m for m in queue.stored(write.db, 0, after, SLICE) if m.number <= until]
+        page = queue.stored(write.db, 0, after, SLICE) if after < until else []
+        page = [message for message in page if message.number <= until]
         heard = [
             Heard(m.number, m.cluster, m.text, [p.text for p in m.triage.places], m.triples)
             for m in page
@@ -77,7 +77,16 @@ class Proposer:
         ]
         self.hear(write, heard, id)
         after = page[-1].number if len(page) == SLICE else until
-        write.put(scans, incident=id, amended=amended, after=after, until=until)
+        write.put(scans, incident=id, amended=amended, after=after, until=until, duties=duties)
+
+    def _open(self, db: sa.Connection) -> list[str]:
+        """Return the open incidents, and bring what each expects up to date."""
+        opened = {row.id: row.amended for row in db.execute(_open_incidents())}
+        self._expected = {id: held for id, held in self._expected.items() if id in opened}
+        for id, amended in opened.items():
+            if id not in self._expected or self._expected[id][0] != amended:
+                self._expected[id] = amended, Expectations(plans.checklist(db, id).task)
+        return list(opened)
 
     def _claims(self, message: Heard, targets: list[str]) -> Iterator[tuple[str, Claim]]:
         text = message.text
@@ -90,7 +99,7 @@ class Proposer:
 
 
 def to_reread(db: sa.Connection) -> tuple[str, int] | None:
-    """Return an incident, and its amendment, that has messages to read and is not replanning."""
+    """Return an incident, and its amendment, that has messages to read, unless a job presses."""
     if not db.scalar(sa.select(sa.exists().select_from(tables.messages))):
         return None
     done = set(
@@ -98,9 +107,7 @@ def to_reread(db: sa.Connection) -> tuple[str, int] | None:
     )
     for id, amended in db.execute(_open_incidents()).all():
         if amended is not None and (id, amended) not in done:
-            job = jobs.find(db, target=id)
-            if job is None or job.ended:
-                return id, amended
+            return None if jobs.pressing(db) else (id, amended)
     return None
 
 

@@ -86,6 +86,10 @@ def listed(db: sa.Connection, *, unfinished: bool = False, **about: str) -> list
     return _jobs(db, query.order_by(table.c.number))
 
 
+def pressing(db: sa.Connection) -> bool:
+    return any(job.pressing for job in listed(db, unfinished=True))
+
+
 def next_to_send(db: sa.Connection) -> tuple[Job, str] | None:
     """Return the most pressing queued job, and its trace.
 

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Sequence
-from datetime import timedelta
 from functools import cached_property
 from threading import Event
 
+from stormplan.bus.local import LocalBus
 from stormplan.convert import from_proto, to_proto
 from stormplan.model.desk.messages import ClusterFilter
 from stormplan.model.messages import Erasure, FeedReport, TriagedMessage, retention
@@ -22,8 +22,6 @@ BUNDLES = 4
 FILED_AT_ONCE = 128
 """There is one writer at a time, and an officer may be waiting to be it."""
 PATIENCE = 1.0
-STUCK = timedelta(seconds=10)
-"""A job that has not moved for so long no longer holds messages back."""
 
 
 class MessageCalls(Part):
@@ -32,6 +30,7 @@ class MessageCalls(Part):
         self._kept = retention(context.setting("message_days"))
         self._proposer = proposing.Proposer()
         self._unscrubbed = Event()
+        self._deployed = not isinstance(context.bus, LocalBus)
 
     @cached_property
     def _filer(self) -> Filer:
@@ -57,7 +56,7 @@ class MessageCalls(Part):
     def on_triaged(self, batch: Sequence[Delivery[message_pb2.TriagedMessages]]) -> None:
         triaged = [from_proto(TriagedMessage, m) for one in batch for m in one.message.messages]
         for some in tables.pieces(triaged, FILED_AT_ONCE):
-            if len(triaged) >= FILED_AT_ONCE:
+            if len(triaged) >= FILED_AT_ONCE // 2 and self._deployed:
                 self._give_way()
             with self.writing() as write:
                 self._filer.file(write, some)
@@ -87,6 +86,9 @@ class MessageCalls(Part):
                 if due:
                     erasing.expire(write, before)
         self._scrub(len(due))
+        if (due or changed) and self._deployed:
+            # Leave the record to officers for most of the time, unless there is a job to send.
+            self.context.woken.wait(0.03)
         return bool(due or changed)
 
     @rpc("viewer")
@@ -145,9 +147,8 @@ class MessageCalls(Part):
         give_up = time.monotonic() + PATIENCE
         while time.monotonic() < give_up:
             with self.record.read() as db:
-                unfinished = jobs.listed(db, unfinished=True)
-            if all(job.ended or job.since < now() - STUCK for job in unfinished):
-                return
+                if not jobs.pressing(db):
+                    return
             time.sleep(0.05)
 
     def _scrub(self, erased: int) -> None:

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import UTC, datetime
 from hashlib import blake2b
 from pathlib import Path
@@ -10,8 +11,9 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from stormplan.convert import from_proto, to_proto
-from stormplan.errors import BadInput
+from stormplan.errors import BadInput, StormplanError
 from stormplan.folder import secret
+from stormplan.model.desk.record import Job
 from stormplan.model.messages import (
     REPORT_SECONDS,
     Bulletin,
@@ -36,6 +38,10 @@ log = logging.getLogger(__name__)
 
 MAX_SOURCE = 100
 BRISK_REPORT_SECONDS = 3
+SLICE = 125
+PATIENCE = 1.0
+LOOK = 0.1
+"""Seconds that the desk gets to say whether a job is under way."""
 
 
 class MessageCalls(Service):
@@ -59,6 +65,8 @@ class MessageCalls(Service):
         self.intake = Intake(self._ledger, self._publish, key)
         self._running: Running | None = None
         self._told: FeedReport | None = None
+        self._asking = ThreadPoolExecutor(1)
+        self._asked: Future[list[Job]] | None = None
 
     def warm(self) -> None:
         """Only a server follows sources."""
@@ -89,6 +97,7 @@ class MessageCalls(Service):
     def close(self) -> None:
         if self._running:
             self._running.close()
+        self._asking.shutdown(wait=False)
         self._ledger.close()
         super().close()
 
@@ -160,7 +169,23 @@ class MessageCalls(Service):
         return stat.st_mtime_ns, stat.st_size
 
     def _publish(self, items: Sequence[Item]) -> None:
-        self.context.bus.publish([_outgoing(item) for item in items])
+        for start in range(0, len(items), SLICE):
+            if len(items) >= SLICE:
+                self._give_way()
+            self.context.bus.publish([_outgoing(item) for item in items[start : start + SLICE]])
+
+    def _give_way(self) -> None:
+        """Hold a flood back while an officer's job is under way, but never wait for the desk."""
+        give_up = time.monotonic() + PATIENCE
+        while self._running and time.monotonic() < give_up:
+            if self._asked is None or self._asked.done():
+                self._asked = self._asking.submit(self.context.client.desk.jobs, unfinished=True)
+            try:
+                if not any(job.pressing for job in self._asked.result(LOOK)):
+                    return
+            except (StormplanError, TimeoutError):
+                return
+            time.sleep(LOOK / 2)
 
 
 def _outgoing(item: Item) -> Outgoing:

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Literal
+
+STUCK = timedelta(seconds=10)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,6 +27,11 @@ class Job:
     @property
     def ended(self) -> bool:
         return self.state in ("done", "failed")
+
+    @property
+    def pressing(self) -> bool:
+        """Whether floods of messages should give way to it; not if it seems to be stuck."""
+        return not self.ended and datetime.now(UTC) - self.since < STUCK
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

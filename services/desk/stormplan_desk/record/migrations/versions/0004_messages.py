@@ -63,5 +63,6 @@ def upgrade() -> None:
         "scans",
         column("incident", key=True),
         *(column(name, sa.BigInteger) for name in ("amended", "after", "until")),
+        column("duties"),
     )
     op.create_table("feeds", column("service", key=True), column("report", sa.LargeBinary))
