@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from grpc_tools import protoc
 
 from benchmarks.servers import Up, eventually
 from stormplan.model.situation import Declaration
@@ -68,11 +67,10 @@ def test_a_plan_uploaded_by_grpc_comes_back_solved_through_nats(running, plan):
 
 
 def test_a_client_generated_from_the_protos_alone_does_the_same(running, plan, tmp_path):
-    includes = [f"-I{ROOT / 'proto'}", f"-I{Path(protoc.__file__).with_name('_proto')}"]
     outputs = [f"--python_out={tmp_path}", f"--grpc_python_out={tmp_path}"]
-    assert not protoc.main(
-        ["protoc", *includes, *outputs, *map(str, ROOT.glob("proto/**/*.proto"))]
-    )
+    # In this process, protoc's own protobuf library would clash with that of OR-tools.
+    protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT / 'proto'}"]
+    subprocess.run([*protoc, *outputs, *ROOT.glob("proto/**/*.proto")], check=True)
     program = Path(__file__).with_name("generated_client.py")
     output = subprocess.check_output(
         [sys.executable, program, tmp_path, running.server, plan, "III"],
