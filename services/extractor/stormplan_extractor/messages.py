@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 BATCH = 64
 BUNDLE = 8
 """Messages that wait on the bus for their triples together."""
+TRICKLE = 40
+"""Bulk work yields the processor, which on a busy host would delay even a few messages."""
 REMEMBERED = 20_000
 REMEMBERED_SECONDS = 600
 LULL = 0.5
@@ -69,7 +71,7 @@ class MessageFlows(Service):
             time.sleep(0.02)
         messages = [one for delivery in batch for one in delivery.message.messages]
         texts = [core(one.message.text).replace("#", "") for one in messages]
-        for triple in self.engine.triples(texts, bulk=True):
+        for triple in self.engine.triples(texts, bulk=len(texts) > TRICKLE):
             found = to_proto(triple_pb2.Triple, triple)
             found.line = 1
             messages[triple.line - 1].triples.append(found)
@@ -88,7 +90,7 @@ class MessageFlows(Service):
             if key not in verdicts:
                 new[key[1]].setdefault(key[0], message.text)
         for near, texts in new.items():
-            results = self.triager.triage(list(texts.values()), near, bulk=True)
+            results = self.triager.triage(list(texts.values()), near, bulk=len(messages) > TRICKLE)
             for digest, triage in zip(texts, results, strict=True):
                 packed = to_proto(triage_pb2.Triage, triage).SerializeToString()
                 with self._remembering:
