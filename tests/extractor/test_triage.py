@@ -1,4 +1,5 @@
 import json
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -60,7 +61,13 @@ def test_a_street_named_after_a_city_is_not_that_city():
 def test_any_text_is_triaged_and_its_places_are_its_own_words(local, texts):
     for text, one in zip(texts, local.extractor.triage(texts), strict=True):
         assert 0 <= one.urgency <= 1
-        assert all(place.text in text for place in one.places)
+        assert all(place.text in normalize("NFC", text) for place in one.places)
+
+
+def test_decomposed_accents_read_like_composed_ones(local):
+    text = "Flooding in São Paulo"
+    first, second = local.extractor.triage([text, normalize("NFD", text)])
+    assert first == second
 
 
 def test_an_impossible_area_is_refused(sp):

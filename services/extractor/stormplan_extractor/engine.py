@@ -51,6 +51,7 @@ class Engine:
     def triples(
         self, texts: Sequence[str], bulk: bool = False, check: Check = lambda: None
     ) -> list[Triple]:
+        texts = [text.replace("\xa0", " ") for text in texts]
         tagged = self._tag("roles", texts, bulk, check)
         return [
             triple

@@ -1,5 +1,6 @@
 """Linear heads over what `features.see` gives."""
 
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import get_args
@@ -43,6 +44,7 @@ class Triager:
         if near and not (abs(near[0]) <= 90 and abs(near[1]) <= 360):
             raise BadInput(f"{near} is no latitude and longitude")
         limit(texts)
+        texts = [unicodedata.normalize("NFC", text) for text in texts]
         found = []
         for row, names in self._engine.queue.map(self._judge, texts, bulk, check):
             urgency = float(1 / (1 + np.exp(-row[1])))
