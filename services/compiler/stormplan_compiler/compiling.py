@@ -16,7 +16,7 @@ from stormplan_compiler.changes import changes
 from stormplan_compiler.force import Scope
 from stormplan_compiler.levels import ladders_of
 from stormplan_compiler.links import link
-from stormplan_compiler.pddl import Writer
+from stormplan_compiler.pddl import Writer, prohibitions
 from stormplan_compiler.provisions import Model
 from stormplan_compiler.state import State
 from stormplan_compiler.timing import duration
@@ -54,7 +54,7 @@ def _compile(state: State) -> Task:
     steps = writer.steps | {draft.share.id: draft.step() for draft in forbidding}
     return Task(
         domain=writer.domain,
-        problem=writer.problem(state.model.reading.title),
+        problem=writer.problem(state.model.reading.title) + prohibitions(forbidding),
         steps=tuple(steps[draft.share.id] for draft in planned),
         links=tuple(links),
         waiting=tuple(Waiting(step=steps[d.share.id], condition=d.unknown or "") for d in waiting),

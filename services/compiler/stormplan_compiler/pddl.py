@@ -77,6 +77,15 @@ def problem_text(
     return f"; {comment(title)}\n(define (problem incident)\n  (:domain {domain})\n{body}))\n"
 
 
+def prohibitions(drafts: Iterable[Draft]) -> str:
+    """Return what is forbidden as comments, from which `stormplan follow` refuses an order."""
+    parts = ((draft.share.actor or "", draft.share.provision.duty) for draft in drafts)
+    return "".join(
+        f"; prohibited: {comment(actor)} | {comment(f'{duty.action} {duty.object}')}\n"
+        for actor, duty in parts
+    )
+
+
 def _slots(name: str, width: int) -> list[str]:
     return [name if n == 1 else f"{name}-{n}" for n in range(1, width + 1)]
 

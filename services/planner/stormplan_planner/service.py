@@ -1,9 +1,12 @@
 """The planner's calls and flows."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from stormplan.convert import from_proto, to_proto
+from stormplan.errors import NoPlan
 from stormplan.model.pddl import PlanningTask, read_plan, read_task
 from stormplan.model.plan import Plan
 from stormplan.model.situation import Situation
@@ -15,15 +18,19 @@ from stormplan_planner.bulk import in_bulk
 from stormplan_planner.output.formats import render
 from stormplan_planner.planning import make_plan
 from stormplan_planner.solving.downward import Downward
-from stormplan_planner.solving.limits import MEMORY, SECONDS, Limits
+from stormplan_planner.solving.limits import MEMORY, SECONDS, Exhausted, Limits
 from stormplan_planner.solving.solver import solve
 from stormplan_planner.validation import validate
+
+if TYPE_CHECKING:
+    from stormplan_planner.following.pddl.follower import Follower
 
 
 class PlannerService(Service):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.downward = Downward()
+        self._follower = lru_cache(4)(self._prepare)
 
     def warm(self) -> None:
         self.downward.warm()
@@ -56,6 +63,29 @@ class PlannerService(Service):
     def validate(self, request: pb.ValidatePlanRequest, call: Call) -> pb.PlanVerdict:
         plan = read_plan(request.plan.text, request.plan.name or "plan.txt")
         return to_proto(pb.PlanVerdict, validate(_task(request), plan, call.check))
+
+    @rpc("officer")
+    def follow(self, request: pb.FollowOrdersRequest, call: Call) -> pb.FollowedOrders:
+        from stormplan_planner.following.alignment.model import Model
+
+        seconds = request.time_limit if request.HasField("time_limit") else SECONDS
+        limits = Limits(seconds, on_check=call.check)
+        model = Model.from_bytes(request.model) if request.model else None
+        domain, problem = request.domain, request.problem
+        try:
+            follower = self._follower(domain.text, problem.text, domain.name, problem.name)
+            followed = follower.follow(request.orders, limits, model, finish=not request.only)
+        except Exhausted as limit:
+            raise NoPlan(str(limit)) from None
+        return to_proto(pb.FollowedOrders, followed)
+
+    @in_bulk()
+    def _prepare(self, domain: str, problem: str, domain_name: str, name: str) -> "Follower":
+        from stormplan_planner.following.pddl.follower import Follower
+
+        task = read_task(domain, problem, domain_name or "domain.pddl", name or "problem.pddl")
+        embed = self.context.client.extractor.embed
+        return Follower(task, problem, embed, self.downward, Limits())
 
     @consumes("domains", pb.CompiledTask)
     def on_domains(self, batch: Sequence[Delivery[pb.CompiledTask]]) -> Iterator[Outgoing]:

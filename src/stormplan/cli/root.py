@@ -70,6 +70,9 @@ def _application(known: dict[str, catalog.Command], chosen: str | None) -> typer
         if command.run is None or chosen not in (None, words):
             continue
         group, _, name = words.rpartition(" ")
+        if chosen is None and group in known and known[group].run:
+            # The list shows such a command itself, whose own help names those under it.
+            continue
         if group not in groups:
             groups[group] = _group(known[group].help if group in known else "")
             root.add_typer(groups[group], name=group)

@@ -2,6 +2,7 @@
 
 from stormplan.client import Stub
 from stormplan.convert import from_proto, to_proto
+from stormplan.model.orders import Followed
 from stormplan.model.plan import Format, Plan, Solution, Verdict
 from stormplan.model.situation import Situation
 from stormplan.model.task import Task
@@ -76,3 +77,28 @@ class Planner(Stub):
             plan=pb.PddlFile(text=plan, name=names[2]),
         )
         return from_proto(Verdict, self._call("Validate", request))
+
+    def follow(
+        self,
+        domain: str,
+        problem: str,
+        orders: str,
+        *,
+        finish: bool = True,
+        model: bytes = b"",
+        time_limit: float | None = None,
+        names: tuple[str, str] = ("domain.pddl", "problem.pddl"),
+    ) -> Followed:
+        """Plan what an order in words asks for and then, if told to `finish`, the problem's goal.
+
+        Clauses that cannot be followed come back refused, with their reasons.
+        """
+        request = pb.FollowOrdersRequest(
+            domain=pb.PddlFile(text=domain, name=names[0]),
+            problem=pb.PddlFile(text=problem, name=names[1]),
+            orders=orders,
+            only=not finish,
+            model=model,
+            time_limit=time_limit,
+        )
+        return from_proto(Followed, self._call("Follow", request))

@@ -100,6 +100,62 @@ class PlanVerdict(_message.Message):
     reason: str
     def __init__(self, valid: _Optional[bool] = ..., cost: _Optional[float] = ..., step: _Optional[int] = ..., reason: _Optional[str] = ...) -> None: ...
 
+class FollowOrdersRequest(_message.Message):
+    __slots__ = ("domain", "problem", "orders", "only", "model", "time_limit")
+    DOMAIN_FIELD_NUMBER: _ClassVar[int]
+    PROBLEM_FIELD_NUMBER: _ClassVar[int]
+    ORDERS_FIELD_NUMBER: _ClassVar[int]
+    ONLY_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    TIME_LIMIT_FIELD_NUMBER: _ClassVar[int]
+    domain: PddlFile
+    problem: PddlFile
+    orders: str
+    only: bool
+    model: bytes
+    time_limit: float
+    def __init__(self, domain: _Optional[_Union[PddlFile, _Mapping]] = ..., problem: _Optional[_Union[PddlFile, _Mapping]] = ..., orders: _Optional[str] = ..., only: _Optional[bool] = ..., model: _Optional[bytes] = ..., time_limit: _Optional[float] = ...) -> None: ...
+
+class OrderedStep(_message.Message):
+    __slots__ = ("action", "sentence", "clause", "title")
+    ACTION_FIELD_NUMBER: _ClassVar[int]
+    SENTENCE_FIELD_NUMBER: _ClassVar[int]
+    CLAUSE_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    action: str
+    sentence: int
+    clause: int
+    title: str
+    def __init__(self, action: _Optional[str] = ..., sentence: _Optional[int] = ..., clause: _Optional[int] = ..., title: _Optional[str] = ...) -> None: ...
+
+class OrderClause(_message.Message):
+    __slots__ = ("sentence", "words", "forbids", "ordered", "refused", "reason")
+    SENTENCE_FIELD_NUMBER: _ClassVar[int]
+    WORDS_FIELD_NUMBER: _ClassVar[int]
+    FORBIDS_FIELD_NUMBER: _ClassVar[int]
+    ORDERED_FIELD_NUMBER: _ClassVar[int]
+    REFUSED_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    sentence: int
+    words: str
+    forbids: bool
+    ordered: bool
+    refused: str
+    reason: str
+    def __init__(self, sentence: _Optional[int] = ..., words: _Optional[str] = ..., forbids: _Optional[bool] = ..., ordered: _Optional[bool] = ..., refused: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
+
+class FollowedOrders(_message.Message):
+    __slots__ = ("steps", "clauses", "withheld", "unmet")
+    STEPS_FIELD_NUMBER: _ClassVar[int]
+    CLAUSES_FIELD_NUMBER: _ClassVar[int]
+    WITHHELD_FIELD_NUMBER: _ClassVar[int]
+    UNMET_FIELD_NUMBER: _ClassVar[int]
+    steps: _containers.RepeatedCompositeFieldContainer[OrderedStep]
+    clauses: _containers.RepeatedCompositeFieldContainer[OrderClause]
+    withheld: _containers.RepeatedCompositeFieldContainer[OrderedStep]
+    unmet: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, steps: _Optional[_Iterable[_Union[OrderedStep, _Mapping]]] = ..., clauses: _Optional[_Iterable[_Union[OrderClause, _Mapping]]] = ..., withheld: _Optional[_Iterable[_Union[OrderedStep, _Mapping]]] = ..., unmet: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class CompiledTask(_message.Message):
     __slots__ = ("ticket", "task", "situation", "previous", "zone")
     TICKET_FIELD_NUMBER: _ClassVar[int]

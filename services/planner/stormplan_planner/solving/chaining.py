@@ -78,8 +78,8 @@ def close(space: StateSpace, limits: Limits) -> Closure:
     while True:
         for action in schemas:
             limits.check()
-            rules.update((rule.action, rule) for rule in _rules(space, action, facts))
-        closure = _propagate(task.init, list(rules.values()))
+            rules.update((rule.action, rule) for rule in ground_rules(space, action, facts))
+        closure = propagate(task.init, list(rules.values()))
         # Where fixed facts settle every parameter, as in a compiled task, one pass finds all.
         schemas = [action for action in schemas if _generators(space, action)[1]]
         if not schemas or len(closure.provider) == reached:
@@ -96,7 +96,7 @@ def _generators(space: StateSpace, action: Action) -> tuple[list[Atom], list[Ato
     return fixed, [atom for atom in atoms if unbound.intersection(atom)]
 
 
-def _rules(space: StateSpace, action: Action, facts: Facts) -> Iterator[Rule]:
+def ground_rules(space: StateSpace, action: Action, facts: Facts) -> Iterator[Rule]:
     task, parts = space.task, conjuncts(action.precondition)
     names = [name for name, _ in action.parameters]
     fixed, changing = _generators(space, action)
@@ -126,7 +126,7 @@ def _rules(space: StateSpace, action: Action, facts: Facts) -> Iterator[Rule]:
     return (rule for rule in rules if rule.cost >= 0)
 
 
-def _propagate(init: frozenset[Atom], rules: list[Rule]) -> Closure:
+def propagate(init: frozenset[Atom], rules: list[Rule]) -> Closure:
     """Fire rules cheapest first, by the additive heuristic of Bonet and Geffner."""
     waiting: dict[Atom, list[int]] = defaultdict(list)
     lacking = [0] * len(rules)

@@ -1,6 +1,6 @@
 """The state space of any classical task: ground operators, states and successors."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -103,10 +103,11 @@ class StateSpace:
     def successors(self, state: State) -> Iterator[tuple[Operator, State]]:
         return ((operator, self.apply(state, operator)) for operator in self.applicable(state))
 
-    def reachable(self) -> list[Operator]:
+    def reachable(self, check: Callable[[], None] = lambda: None) -> list[Operator]:
         """Return every operator that can be reached if deletes are ignored."""
         state = self._derive(self.initial, relaxed=True)
         while True:
+            check()
             operators = self.applicable(state, relaxed=True)
             reached = state.union(
                 *(operator.adds for operator in operators),

@@ -1,0 +1,1 @@
+"""Orders in words: following instructions by aligning them with a plan."""

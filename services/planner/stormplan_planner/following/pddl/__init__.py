@@ -1,0 +1,1 @@
+"""Any PDDL task as a world in which to follow orders."""

@@ -1,0 +1,30 @@
+"""What a matcher makes of one clause."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from stormplan.model.orders import Why
+from stormplan.model.pddl import Atom
+from stormplan_planner.following.alignment.model import Floats
+
+Embed = Callable[[Sequence[str]], Floats]
+"""Gives a row of length 1 for each text."""
+Wish = Mapping[Atom, float]
+"""Actions of which any one will do, with how well each fits."""
+
+
+class Refused(Exception):
+    def __init__(self, why: Why, reason: str) -> None:
+        super().__init__(reason)
+        self.why = why
+
+
+class Hints(NamedTuple):
+    """What is known besides a clause's own words."""
+
+    learned: Mapping[str, float]
+    """For each kind of action, how much accepted orders speak for it."""
+    earlier: Sequence[str] = ()
+    """The clauses that were followed before it."""
+    last: Atom = ()
+    """The action that was last asked for."""

@@ -1,0 +1,227 @@
+"""Matching a clause to ground actions by the names of their schemas, arguments and effects."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import combinations, islice, product
+from typing import NamedTuple
+
+from stormplan.model.pddl import Atom
+from stormplan_planner.following.alignment.model import Floats
+from stormplan_planner.following.pddl.matching import Embed, Hints, Refused, Wish
+from stormplan_planner.following.pddl.mentions import Mention, Objects, name_words
+from stormplan_planner.following.pddl.words import Word, listed, words
+from stormplan_planner.solving.space import Operator, StateSpace
+
+MARGIN = 0.45
+"""Actions that fit within this of the best are left for the search to choose from."""
+VERB_ENOUGH = 0.3
+SIMILAR = 0.5
+"""The least cosine at which a verb that the thesaurus lacks is taken for an action's."""
+MAX_WISHES = 200
+
+
+class Request(NamedTuple):
+    mentions: Sequence[Mention]
+    words: Sequence[Word]
+
+
+class Names:
+    def __init__(self, space: StateSpace, operators: Sequence[Operator], embed: Embed) -> None:
+        self._embed = embed
+        self.objects = Objects(space.task, space.fluents)
+        self.kinds = {operator.action: operator.action[0] for operator in operators}
+        self.titles: dict[Atom, str] = {}
+        self._operators = [o for o in operators if o.conditional or o.adds != o.deletes]
+        self._touching: dict[str, set[int]] = defaultdict(set)
+        for number, operator in enumerate(self._operators):
+            for atom in (operator.action, *_added(operator)):
+                for name in atom[1:]:
+                    self._touching[name].add(number)
+        schemas = space.task.domain.actions
+        self._verbs = {
+            name: [w for w in name_words(name) if w.senses or not w.is_empty] for name in schemas
+        }
+        self._results = {
+            name: [w for e in schema.effects if not e.delete for w in name_words(e.atom[0])]
+            for name, schema in schemas.items()
+        }
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        return self._embed([" ".join(w.text for w in verb) for verb in self._verbs.values()])
+
+    def wishes(self, clause: str, hints: Hints) -> list[Wish]:
+        request = self._read(clause, hints.earlier)
+        verbs = self._fits(request.words, hints)
+        themes: frozenset[str] = frozenset()
+        if any(word.text.split()[-1] in listed("pronouns") for word in request.words):
+            said = (m for text in hints.earlier[::-1] for m in self.objects.mentions(text)[0])
+            themes = next((mention.objects for mention in said if not mention.role), themes)
+        elif not request.mentions and (strange := self._strange(request.words)):
+            raise Refused("unmatched", f'the task has nothing called "{strange}"')
+        wishes: list[Wish] = []
+        for mentions in _each(request.mentions):
+            scores = dict(self._scores(Request(mentions, request.words), verbs, themes, hints.last))
+            if not scores:
+                raise Refused("unmatched", "no action that can ever be taken matches it")
+            least = max(scores.values()) - MARGIN
+            wishes.append({action: score for action, score in scores.items() if score >= least})
+        return wishes
+
+    def forbidden(self, clause: str, hints: Hints) -> list[Atom]:
+        """Return every action that the words cover: all with the objects, if no verb is known."""
+        request = self._read(clause, ())
+        verbs = self._fits(request.words, hints, guess=not request.mentions)
+        best = max(verbs.values(), default=0)
+        if best < VERB_ENOUGH and not request.mentions:
+            raise Refused("unmatched", "no action matches it")
+        verbs = {n: 1.0 for n, fit in verbs.items() if best < VERB_ENOUGH or fit > best - 0.15}
+        found = [
+            operator.action
+            for mentions in _each(request.mentions)
+            for operator in self._with(mentions)
+            if operator.action[0] in verbs and self._roles(operator, mentions)[1]
+        ]
+        if not found:
+            raise Refused("unmatched", "no action that can ever be taken matches it")
+        return found
+
+    def _read(self, clause: str, earlier: Sequence[str]) -> Request:
+        mentions, rest = self.objects.mentions(clause)
+        for at, word in enumerate(rest):
+            nouns = (self.objects.called(noun) for noun in rest[at + 1 : at + 4])
+            if word.text in listed("every") and (names := next(filter(None, nouns), None)):
+                every = [Mention(frozenset([n]), also=bool(i)) for i, n in enumerate(sorted(names))]
+                mentions = every + mentions
+        bare = all(w.is_empty or (self.objects.called(w) and not w.is_verb) for w in rest)
+        if earlier and mentions and bare and not any(word.is_verb for word in rest):
+            # "Then ball 2" repeats the clause before with another object.
+            old = self._read(earlier[-1], earlier[:-1])
+            kept = [
+                mention
+                for mention in old.mentions
+                if not any(
+                    self.objects.alike(min(mention.objects), min(m.objects))
+                    and mention.role == m.role
+                    for m in mentions
+                )
+            ]
+            return Request([*mentions, *kept], old.words)
+        return Request(mentions, rest)
+
+    def _fits(self, said: Sequence[Word], hints: Hints, guess: bool = True) -> dict[str, float]:
+        """Return how well the words fit each schema's name and, less, what it brings about."""
+        said = [word for word in said if word.senses or not word.is_empty]
+        fits = {}
+        for name, verb in self._verbs.items():
+            each = [_likest(word, said) for word in verb] or [0.0]
+            results = (_likest(word, said) for word in self._results[name] if not word.is_empty)
+            fit = 0.6 * each[0] + 0.4 * sum(each) / len(each) + 0.25 * sum(each[1:])
+            fits[name] = fit + 0.35 * max(results, default=0) + hints.learned.get(name, 0.0)
+        heads = [head for word in said for head in words(word.text.split()[0])]
+        if max(fits.values(), default=0) < VERB_ENOUGH and any(" " in w.text for w in said):
+            return self._fits(heads, hints, guess)
+        unknown = [word.text for word in said if not word.senses]
+        if guess and unknown and fits and max(fits.values()) < VERB_ENOUGH:
+            cosines = (self._vectors @ self._embed(unknown).T).max(axis=1).tolist()
+            fits = {name: c if c > SIMILAR else 0.0 for name, c in zip(fits, cosines, strict=True)}
+        return fits
+
+    def _strange(self, said: Sequence[Word]) -> str:
+        """Return what a clause acts on, if that is nothing that the task knows."""
+        known = [w for part in (self._verbs, self._results) for ws in part.values() for w in ws]
+        rest = [word for word in said[1:] if not word.is_empty]
+        if any(self.objects.called(word) or _likest(word, known) for word in rest):
+            return ""
+        return " ".join(word.text for word in rest)
+
+    def _with(self, mentions: Sequence[Mention]) -> Iterator[Operator]:
+        numbers = set(range(len(self._operators)))
+        for mention in mentions:
+            numbers &= set().union(*(self._touching.get(name, ()) for name in mention.objects))
+        return (self._operators[number] for number in sorted(numbers))
+
+    def _scores(
+        self, request: Request, verbs: dict[str, float], themes: frozenset[str], last: Atom
+    ) -> Iterator[tuple[Atom, float]]:
+        mentions = request.mentions
+        nouns = [set(self.objects.called(word)) for word in request.words if not word.is_verb]
+        # An order may give the outcome and leave the action open: "ball 1 to room B".
+        vague = all(
+            not w.senses
+            or w.is_empty
+            or w.senses & {"verbs.move", "verbs.release"}
+            or self.objects.called(w)
+            for w in request.words
+        )
+        for operator in self._with(mentions):
+            name, *arguments = operator.action
+            said = [mention.objects for mention in mentions]
+            said += [themes] * (len(said) == 1 and bool(themes))
+            outcome = len(said) > 1 and any(
+                all(not objects.isdisjoint(atom[1:]) for objects in said)
+                for atom in _added(operator)
+            )
+            if verbs[name] >= VERB_ENOUGH or (outcome and vague):
+                score = verbs[name] + 0.4 * outcome + self._roles(operator, mentions)[0]
+                score += 0.2 * sum(not noun.isdisjoint(arguments) for noun in nouns)
+                score += 0.6 * (not themes.isdisjoint(arguments))
+                yield operator.action, score + 0.02 * len(set(arguments).intersection(last))
+
+    def _roles(self, operator: Operator, mentions: Sequence[Mention]) -> tuple[float, bool]:
+        """Return how well the objects play the parts that the clause gives them, and if all do."""
+        arguments = operator.action[1:]
+        gained, lost = (
+            {n for a in atoms for n in a[1:]} for atoms in (_added(operator), operator.deletes)
+        )
+        places = [
+            (next((at for at, name in enumerate(arguments) if name in m.objects), None), m.role)
+            for m in mentions
+        ]
+        placed = [(at, role) for at, role in places if at is not None]
+        score, sound = -0.2 * (len(places) - len(placed)), True
+        for at, role in placed:
+            name = arguments[at]
+            score += 0.2 * (name in gained)
+            if role:
+                fits = name in (gained if role == "to" else lost)
+                score += 0.3 if fits else -0.8 if role == "to" else -0.3
+                sound &= fits
+            elif name in lost and any(
+                self.objects.alike(name, other) and (place, None) not in placed
+                for place, other in enumerate(arguments[:at])
+            ):
+                score, sound = score - 0.6, False
+        for (first, role), (second, other) in combinations(placed, 2):
+            same = self.objects.alike(arguments[first], arguments[second])
+            if (
+                same
+                and first >= second
+                and not role
+                and (not other or arguments[second] in gained & lost)
+            ):
+                score, sound = score - 0.8, False
+        return score, sound
+
+
+def _added(operator: Operator) -> list[Atom]:
+    return [*operator.adds, *(atom for _, atom, delete in operator.conditional if not delete)]
+
+
+def _likest(word: Word, others: Sequence[Word]) -> float:
+    return max(map(word.likeness, others), default=0.0)
+
+
+def _each(mentions: Sequence[Mention]) -> list[tuple[Mention, ...]]:
+    """Spell out lists: "balls 1 and 2 to room B" is two requests."""
+    groups: list[list[Mention]] = []
+    for mention in mentions:
+        if mention.also and groups:
+            groups[-1].append(mention)
+        else:
+            groups.append([mention])
+    each = list(islice(product(*groups), MAX_WISHES + 1))
+    if len(each) > MAX_WISHES:
+        raise Refused("impossible", f"it asks for more than {MAX_WISHES} actions")
+    return each

@@ -1,0 +1,96 @@
+"""The words of orders and of names, in English and Chinese, with what each can mean."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from stormplan.model.language import HAN, Language, lexicon
+
+LANGUAGES: tuple[Language, ...] = "en", "zh"
+LONGEST = 4
+"""Words in an English entry, or characters in a Chinese one."""
+_TOKEN = re.compile(f"[{HAN}]|[^\\W\\d_{HAN}]+|\\d+|[,、]")
+_CHINESE = re.compile(f"[{HAN}]")
+
+
+class Word(NamedTuple):
+    text: str
+    stem: str
+    senses: frozenset[str] = frozenset()
+
+    @property
+    def is_chinese(self) -> bool:
+        return bool(_CHINESE.match(self.text))
+
+    @property
+    def is_verb(self) -> bool:
+        return any(sense.startswith("verbs.") for sense in self.senses)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.text in listed("stop") or self.text in ",、"
+
+    def likeness(self, other: "Word") -> float:
+        if self.stem == other.stem:
+            return 1.0
+        shared = len(self.senses & other.senses)
+        return 0.65 + 0.25 * shared / len(self.senses | other.senses) if shared else 0.0
+
+
+def plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("’", "'")
+
+
+@cache
+def listed(key: str) -> frozenset[str]:
+    return frozenset(w for language in LANGUAGES for w in lexicon(language, "orders")[key].split())
+
+
+@lru_cache(50_000)
+def stem(word: str) -> str:
+    """Strip English endings. The result need not be a word, only the same for all its forms."""
+    word = lexicon("en", "orders")["irregular"].get(word, word)
+    word = re.sub("(?<=..)ie[sd]$", "y", word)
+    word = re.sub("(?<=..[^su])s$", "", word)
+    word = re.sub("(?<=...)(?:ing|(?<!e)ed)$", "", word)
+    return re.sub(r"(?<=..)(.)\1$", r"\1", re.sub("(?<=...)e$", "", word))
+
+
+@cache
+def thesaurus() -> dict[tuple[str, ...], frozenset[str]]:
+    senses = defaultdict(set)
+    for language in LANGUAGES:
+        for part in ("verbs", "nouns"):
+            for sense, entries in lexicon(language, "thesaurus")[part].items():
+                for entry in entries.split():
+                    pieces = entry if language == "zh" else map(stem, entry.split("_"))
+                    senses[tuple(pieces)].add(f"{part}.{sense}")
+    # Chinese has no spaces, so its function words are entries too.
+    keys = "stop", "pronouns", "every", "to"
+    bare = (tuple(word) for key in keys for word in lexicon("zh", "orders")[key].split())
+    return dict.fromkeys(bare, frozenset[str]()) | {k: frozenset(v) for k, v in senses.items()}
+
+
+def words(text: str) -> list[Word]:
+    """Cut a text into the thesaurus's longest entries, joining a verb to a later particle."""
+    tokens = _TOKEN.findall(plain(text).lower())
+    stems, entries = [stem(token) for token in tokens], thesaurus()
+    found, at = [], 0
+    while at < len(tokens):
+        keys = (tuple(stems[at : at + size]) for size in range(LONGEST, 1, -1))
+        key = next((key for key in keys if key in entries), (stems[at],))
+        gap = "" if _CHINESE.match(tokens[at]) else " "
+        said, size = gap.join(tokens[at : at + len(key)]), len(key)
+        if size == 1 and gap:
+            later = (t for t in tokens[at + 2 : at + 7] if t in listed("particles"))
+            if (joined := (stems[at], stem(particle := next(later, "")))) in entries:
+                key, said = joined, f"{said} …{particle}"
+        found.append(Word(said, gap.join(key), entries.get(key, frozenset())))
+        at += size
+    return found
+
+
+def content(text: str) -> list[Word]:
+    return [word for word in words(text) if not word.is_empty]

@@ -1,0 +1,1 @@
+"""The worlds of three public benchmarks, each with its reader and its metric."""

@@ -1,0 +1,47 @@
+"""What comes of an order in words."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Why = Literal["unmatched", "prohibited", "impossible", "conditional"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class OrderedStep:
+    action: str
+    """As a line of a plan."""
+    sentence: int | None = None
+    """The sentence that asked for it, from 0; None if it was filled in."""
+    clause: int | None = None
+    """Index into `Followed.clauses`."""
+    title: str = ""
+    """The duty that it performs, in a compiled task."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class OrderClause:
+    """One thing that a sentence asks for or forbids."""
+
+    sentence: int
+    words: str
+    forbids: bool = False
+    ordered: bool = False
+    """Whether the text says that it comes after the clause before it."""
+    refused: Why | None = None
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Followed:
+    steps: tuple[OrderedStep, ...] = ()
+    """They have passed the validator."""
+    clauses: tuple[OrderClause, ...] = ()
+    """In the order of doing."""
+    withheld: tuple[OrderedStep, ...] = ()
+    """The actions that were forbidden; at most 200 for a clause."""
+    unmet: tuple[str, ...] = ()
+    """The problem's goals that the steps do not reach."""
+
+    @property
+    def refusals(self) -> list[OrderClause]:
+        return [clause for clause in self.clauses if clause.refused]
