@@ -26,7 +26,7 @@ class Familiar(Struct, frozen=True, dict=True):
     def of(cls, names: Sequence[str], states: Floats) -> "Familiar":
         low, high = states.min(0), states.max(0)
         scaled = ((states - low) / np.where(high > low, high - low, 1)).T.copy()
-        chosen, distance = [], np.full(len(states), np.inf)
+        chosen, distance = list[Floats](), np.full(len(states), np.inf)
         while len(chosen) < LANDMARKS and distance.max() > 0:
             chosen.append(far := scaled[:, distance.argmax()].round(4))
             distance = np.minimum(distance, ((scaled - far[:, None]) ** 2).sum(0))

@@ -36,10 +36,11 @@ def with_defaults(settings: CloneSettings, defaults: CloneSettings) -> CloneSett
         form=form,
         actions=defaults.actions,
         dependent=settings.dependent or defaults.dependent,
+        leaves=settings.leaves or defaults.leaves,
         drop=settings.drop or (defaults.drop if usual else ()),
         knowledge=Knowledge(
             limits={**theirs.limits, **ours.limits},
-            fixed=ours.fixed or theirs.fixed,
+            fixed=ours.fixed or (theirs.fixed if form != "direct" else ()),
             signs={**(theirs.signs if usual else {}), **ours.signs},
         ),
     )

@@ -130,7 +130,7 @@ def _check(model: Model) -> None:
         if not (0 < leaves <= MAX_LEAVES and 0 < len(function.terms) <= MAX_TERMS):
             raise ValueError("too many or too few leaves or terms")
         x = state[:, [model.states.index(name) for name in rule.inputs]]
-        sound &= np.isclose(function.shares(x).sum(), 1) and np.isfinite(function(x)).all()
+        sound &= bool(np.isclose(function.shares(x).sum(), 1) and np.isfinite(function(x)).all())
         sound &= np.shape(rule.centres) == (leaves, expand(x, function.terms).shape[1])
         sound &= len(rule.shares) == len(rule.errors) == leaves
         sound &= {len(rule.spreads), *map(len, rule.fixed)} == {len(rule.inputs) + 1}

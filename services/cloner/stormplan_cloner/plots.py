@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from threading import Lock
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -13,7 +14,7 @@ from stormplan_cloner import wording
 from stormplan_cloner.functions.piecewise import Floats
 
 POINTS, MOST_INPUTS = 600, 4
-_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "stormplan", "text.parse_math": False}
+_STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "stormplan", "text.parse_math": False}
 _DRAWING = Lock()
 """Matplotlib's settings are shared by all threads."""
 

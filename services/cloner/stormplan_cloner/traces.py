@@ -89,7 +89,7 @@ def read_traces(file: ClonerFile, needed: Sequence[str], ignore: Sequence[str] =
     table = table_of(file, needed, [name for name in ("episode", "success") if name not in needed])
     ignored = {named(name, table.columns, file.name) for name in ignore} - set(needed)
     labels = {"episode", "success"} - set(needed)
-    kept, unused = [], []
+    kept, unused = list[str](), list[str]()
     for name, cells in table.columns.items():
         if name in needed or not (name in labels or name in ignored):
             clock = plain(name) in CLOCKS and ("episode" in table.columns or _counts_up(cells))
@@ -99,7 +99,7 @@ def read_traces(file: ClonerFile, needed: Sequence[str], ignore: Sequence[str] =
     if len(kept) < 2:
         raise BadInput(f"{file.name}: needs at least two numeric columns")
     values = np.column_stack([numbers(table, name) for name in kept])
-    whole = ~np.isnan(values).any(1)
+    whole = np.isnan(values).sum(1) == 0
     if whole.sum() < MIN_ROWS:
         raise BadInput(f"{file.name}: has {whole.sum()} complete rows; {MIN_ROWS} are needed")
     episodes = np.array(table.columns["episode"] if "episode" in labels & {*table.columns} else [])

@@ -43,6 +43,9 @@ def learn(file: ClonerFile, settings: CloneSettings) -> tuple[Model, list[str]]:
         raise BadInput(f"{file.name}: needs a state column, and {MIN_ROWS} rows that succeeded")
     learner = _Learner(traces, states, replace(settings, form=form))
     rules = tuple(map(learner.rule, range(len(settings.actions))))
+    targets = [rule.target for rule in rules]
+    if any(point.keys().isdisjoint(targets) for point in learner.knowledge.fixed):
+        raise BadInput(f"a fixed point gives no value of {' or '.join(targets)}")
     # A direct rule sees only its inputs; the dynamics see every state.
     seen = rules[0].inputs if form == "direct" else states
     model = Model(
@@ -79,7 +82,7 @@ class _Learner:
         inputs = [name for name in self.names if name not in (*dropped, *dependent)]
         state = self.names.index(target)
         models = LocalModels(self.states, self.actions, self.traces.ahead(1))
-        given = settings.horizon or (self.system and self.system.horizons[index])
+        given = settings.horizon or (self.system.horizons[index] if self.system else 0)
 
         def indirect(horizon: int, form: str | None) -> tuple[float, int, Rule] | None:
             dynamics, rows = models.steering(state, index, horizon), self._rows(horizon)
@@ -121,7 +124,7 @@ class _Learner:
         action, limits = self.settings.actions[index], self.knowledge.limits
         logged = np.unique(self.actions[:, index])
         low, high = limits.get(action, (logged[0], logged[-1]))
-        choices = logged[(logged >= low) & (logged <= high)] if len(logged) <= MOST_CHOICES else []
+        choices = logged[(logged >= low) & (logged <= high) & (len(logged) <= MOST_CHOICES)]
         fixed = [_point(p, (*inputs, target)) for p in self.knowledge.fixed if target in p]
         x, y = self.traces.take(inputs)[rows], values[rows]
         examples = Examples.of(x, y, [(np.array(point[:-1]), point[-1]) for point in fixed])
@@ -166,7 +169,9 @@ class _Learner:
             shape = induce(examples.x[:logged], examples.y[:logged], "quin", leaves, signs)
             return fill(shape, examples, signs)
         terms, smallest = linear(() if stepped else columns), max(10, logged // 100)
-        return grow(examples, terms, columns, np.r_[0, signs][: len(terms)], leaves, smallest)
+        tree = grow(examples, terms, columns, np.r_[0, signs][: len(terms)], leaves, smallest)
+        unsigned = tree.with_numbers(0 * tree.weights, tree.thresholds)
+        return tree if stepped else fill(unsigned, examples, signs)
 
 
 def _snapped(rule: Rule) -> Rule:

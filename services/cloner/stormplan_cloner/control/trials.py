@@ -4,6 +4,7 @@ Every variant keeps the tree, the signs and the fixed points, and so the operato
 """
 
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
 import numpy as np
 from msgspec.structs import replace as revised
@@ -47,7 +48,7 @@ def drive(
 
     def policy(states: Floats, going: Ints) -> Floats:
         own = [Numbers(*(part[going] for part in numbers)) for numbers in variants]
-        pairs = zip(model.rules, own or [None] * len(model.rules), strict=True)
+        pairs = zip_longest(model.rules, own)
         return np.column_stack([act(r, model.states, states[:, seen], n) for r, n in pairs])
 
     return simulate(system, starts, policy, limit)
@@ -55,8 +56,14 @@ def drive(
 
 def sampled(model: Model, system: System, count: int) -> Runs:
     """Run `count` random controllers that obey the clone's constraints, once each."""
-    draws = np.random.default_rng(system.rng.integers(2**31)).uniform(-1, 1, (count, _size(model)))
-    return drive(model, system, system.start(count), vary(model, draws))
+    draws = []
+    for rule in model.rules:
+        # A variable's slope is scaled alike in all leaves, so that neighbours still roughly meet.
+        slopes = system.rng.uniform(-1, 1, (count, len(rule.function.terms)))
+        slopes[:, 0] = 0
+        thresholds = system.rng.uniform(-1, 1, (count, len(rule.function.splits)))
+        draws += [np.tile(slopes, len(rule.function.leaves)), thresholds]
+    return drive(model, system, system.start(count), vary(model, np.hstack(draws)))
 
 
 def optimise(model: Model, check: Callable[[], None] = lambda: None) -> Model:

@@ -22,6 +22,9 @@ CANDIDATES = 32
 RIDGE = 1e-6
 PINNED = 1e4
 """A fixed point's weight, as a multiple of all other rows together."""
+NEAR = 1.5
+"""Twice the distance, in standard deviations, within which a leaf is near a point."""
+NEEDED = 1.02
 WORTH = 0.002
 """The share of the variance that a split must explain."""
 
@@ -143,14 +146,33 @@ def grow(
 
 
 def fill(shape: Piecewise, examples: Examples, known: Floats) -> Piecewise:
-    """Fit a tree whose weights are signs; a term with no sign there, or `known`, is left out."""
-    design, leaves = Design(examples, shape.terms), []
-    for leaf, share in zip(shape.leaves, shape.shares(examples.x).T, strict=True):
+    """Fit a tree whose weights are signs.
+
+    A leaf may owe a missing sign to noise, and a controller fails without the feedback, so a term
+    with no sign there, and none `known`, is kept if the fit is clearly worse without it.
+    """
+    design, leaves, ridge = Design(examples, shape.terms), [], RIDGE * len(examples.y)
+    # A fixed point binds the leaves near it too, since the loop hovers round it and enters them.
+    shares, pinned, spread = shape.shares(examples.x), examples.weight > 1, examples.x.std(0)
+    wide = tuple(Split(s.column, s.threshold, NEAR * spread[s.column]) for s in shape.splits)
+    shares[pinned] = Piecewise(shape.terms, wide, shape.leaves).shares(examples.x[pinned])
+    for leaf, share in zip(shape.leaves, shares.T, strict=True):
         signs = np.r_[0, np.where(known, known, leaf.weights[1:])]
-        gram = design.gram(np.flatnonzero(share))[None]
-        fit = solve(gram, signs, RIDGE * len(examples.y), np.r_[1, np.abs(signs[1:])])[0]
-        leaves.append(Leaf(leaf.path, design.weights(fit[:-1])))
+        fit = _pruned(design.gram(np.flatnonzero(share)), signs, ridge)
+        leaves.append(Leaf(leaf.path, design.weights(fit)))
     return Piecewise(shape.terms, shape.splits, tuple(leaves))
+
+
+def _pruned(gram: Floats, signs: Floats, ridge: float) -> Floats:
+    """Drop unsigned terms one by one, since two that repeat each other are each unneeded."""
+    used = np.ones(len(signs))
+    while True:
+        unsigned = np.flatnonzero(used * (signs == 0))[1:]
+        tried = np.vstack([used, used - np.eye(len(signs))[unsigned]])
+        fits = solve(np.tile(gram, (len(tried), 1, 1)), signs, ridge, tried)
+        if not len(unsigned) or fits[1:, -1].min() > NEEDED * fits[0, -1]:
+            return fits[0, :-1]
+        used = tried[1 + fits[1:, -1].argmin()]
 
 
 def _cuts(values: Floats, smallest: int) -> Ints:

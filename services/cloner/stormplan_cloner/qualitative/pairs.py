@@ -62,7 +62,7 @@ class Pairs:
     def leaf(self, rows: Ints) -> tuple[float, Floats]:
         inside = self._inside(rows)
         counts = np.bincount(self.pattern[inside], self.weight[inside], len(self.ambiguous))
-        costs = self._costs(counts[None] * 1.0)[0]
+        costs = self._costs(counts[None].astype(float))[0]
         # A pair that a split cuts is left open, at one bit; counting from there charges for it.
         return float(costs.min()), self.functions[costs.argmin()] * 1.0
 

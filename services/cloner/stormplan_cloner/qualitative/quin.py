@@ -31,12 +31,15 @@ def induce(
 ) -> Piecewise:
     """Return a tree whose weights are signs; none contradicts a sign that is `known`."""
     sample = np.random.default_rng(0).permutation(len(y))[: SAMPLE[method]]
+    moments = sample / len(y)
     x, y, width = x[sample], y[sample], x.shape[1]
     known = np.zeros(width) if known is None else known
     if method != "quin" and width > pairs.MAX_ATTRIBUTES:
         raise BadInput(f"{method} takes {pairs.MAX_ATTRIBUTES} attributes at most; drop some")
     evidence: Evidence = (
-        Slopes(x, y, known) if method == "quin" else pairs.Pairs(x, y, known, method == "ep-quin")
+        Slopes(x, y, known, moments)
+        if method == "quin"
+        else pairs.Pairs(x, y, known, method == "ep-quin")
     )
     smallest = max(5, len(y) // 40)
 

@@ -12,9 +12,10 @@ from scipy.spatial import KDTree
 
 from stormplan_cloner.functions.piecewise import Floats, Ints
 
-MAX_ATTRIBUTES = 8
+MAX_ATTRIBUTES, MOST_STEPS = 8, 7
 PROBES = 300
 """Examples that are left out in turn, to judge attributes and neighbourhoods."""
+ADJACENT = 0.005
 EXCEPTION = 0.1
 """The share of exceptions that the code expects under a sign."""
 CONSISTENT, INCONSISTENT, UNCHANGED = -np.log2(1 - EXCEPTION), -np.log2(EXCEPTION), 1.4
@@ -26,19 +27,23 @@ INDEPENDENT = 30
 class Slopes:
     """For each example and attribute, the bits that a rising or a falling sign saves."""
 
-    def __init__(self, x: Floats, y: Floats, known: Floats) -> None:
-        self.x, local = x, _Local(x, y)
+    def __init__(self, x: Floats, y: Floats, known: Floats, moments: Floats) -> None:
+        """`moments` are the examples' places in their table, from 0 to 1."""
+        self.x, local = x, _Local(x, y, moments)
         self.columns = local.relevant()
         self.savings = np.zeros((*x.shape, 2))
         self.sign_bits = np.log2(x.shape[1]) + 1
         if not self.columns:
             return
-        count = local.best_size(self.columns)
+        count, unchanged = local.best_size(self.columns), UNCHANGED
+        if len(np.unique(y)) <= MOST_STEPS:
+            # A switch is level nearly everywhere; its signs show only across its steps.
+            count, unchanged = max(count, len(y) // 8), 1.0
         chunks = np.array_split(np.arange(len(y)), 1 + len(y) * count // 200_000)
         t = np.vstack([local.fit(self.columns, rows, count).t for rows in chunks])
         sure = t**2 / (t**2 + 4)
         for side, sign in enumerate((1, -1)):
-            bits = sure * np.where(t * sign > 0, CONSISTENT, INCONSISTENT) + (1 - sure) * UNCHANGED
+            bits = sure * np.where(t * sign > 0, CONSISTENT, INCONSISTENT) + (1 - sure) * unchanged
             self.savings[:, self.columns, side] = (1 - bits) * min(1, INDEPENDENT / count)
             self.savings[:, known == -sign, side] = 0
 
@@ -64,8 +69,8 @@ class _Fit(NamedTuple):
 
 
 class _Local:
-    def __init__(self, x: Floats, y: Floats) -> None:
-        self.x, self.y = x, (y - y.mean()) / (y.std() or 1)
+    def __init__(self, x: Floats, y: Floats, moments: Floats) -> None:
+        self.x, self.y, self.moments = x, (y - y.mean()) / (y.std() or 1), moments
         # Nearness is by rank, since signs do not depend on an attribute's scale or skew.
         self.ranks = np.column_stack([np.searchsorted(np.sort(c), c) for c in x.T]) / len(y)
         self.probes = np.random.default_rng(0).permutation(len(y))[:PROBES]
@@ -76,7 +81,7 @@ class _Local:
         chosen, least = list[int](), float(np.abs(self.y - self.y.mean())[self.probes].mean())
 
         def judged(columns: list[int]) -> tuple[float, list[int]]:
-            return min(self.error(columns, count) for count in (30, 120)), columns
+            return min(self.error(columns, count) for count in (30, 120, 480)), columns
 
         while len(chosen) < min(MAX_ATTRIBUTES, self.x.shape[1]):
             others = [column for column in range(self.x.shape[1]) if column not in chosen]
@@ -124,7 +129,8 @@ class _Local:
         distance, near = KDTree(ranks).query(ranks[rows], self._size(columns, count) + 1)
         weight = np.exp(-2 * (distance / (distance[:, -1:] + 1e-12)) ** 2)
         if leave_out:
-            weight[near == rows[:, None]] = 0
+            # Adjacent steps of a trace share their noise, and would predict each other by it.
+            weight[np.abs(self.moments[near] - self.moments[rows, None]) <= ADJACENT] = 0
         change = (x[near] - x[rows, None]).transpose(2, 0, 1)
         reach = np.abs(change).max(2, keepdims=True)
         change = change / np.where(reach > 0, reach, 1)
@@ -136,6 +142,6 @@ class _Local:
         solved = (smoother @ self.y[near][..., None])[..., 0]
         residual = self.y[near] - (solved[:, None] @ terms)[:, 0]
         spare = max(near.shape[1] - 1.5 * terms.shape[1], 1) / near.shape[1]
-        noise = (weight * residual**2).sum(1) / weight.sum(1) / spare + 1e-10
+        noise = (weight * residual**2).sum(1) / (weight.sum(1) + 1e-12) / spare + 1e-10
         variance = noise[:, None] * (smoother[:, 1 : 1 + width] ** 2).sum(2) + 1e-12
         return _Fit(solved[:, 0], solved[:, 1 : 1 + width] / np.sqrt(variance))

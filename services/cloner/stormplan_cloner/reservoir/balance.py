@@ -28,7 +28,7 @@ GLOSSARY = (
 def days_of_year(first: date, count: int, before: int = 0) -> Ints:
     """Counted from 0."""
     days = np.datetime64(first) + np.arange(-before, count)
-    return (days - days.astype("datetime64[Y]")).astype(np.intp)
+    return np.array(days - days.astype("datetime64[Y]"), np.intp)
 
 
 def seen(lake: Reservoir, first: date, inflow: Floats, earlier: Sequence[float] = ()) -> Floats:

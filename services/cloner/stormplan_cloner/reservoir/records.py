@@ -53,7 +53,14 @@ def read_days(
         # Loggers write -999 or the like for a gap. Net inflow can really be negative.
         if name == "storage" and (values < 0).any():
             raise table.error(int((values < 0).argmax()), name, "is negative; leave a gap empty")
+    if "release" in columns and (below := series["release"][at] < -_most(series["storage"])).any():
+        cause = "is more than the reservoir holds, and negative; leave a gap empty"
+        raise table.error(int(below.argmax()), "release", cause)
     return Days(file.name, date.fromordinal(int(ordinals.min())), **series)
+
+
+def _most(values: Floats) -> float:
+    return float(np.fmax.reduce(values))
 
 
 def read_inflows(file: ClonerFile, columns: tuple[str, ...] = ("inflow",)) -> Days:

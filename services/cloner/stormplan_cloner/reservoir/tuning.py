@@ -52,7 +52,7 @@ class _Problem:
         ]
 
         x = self.empty + self.logged[1, :, None] * STORED
-        terms, variances = expand(x, every), np.r_[0, x.var(0) + 1e-12]
+        terms, variances = expand(x, every), np.r_[0, x.var(0) + 1e-6 * (x**2).mean(0) + 1e-12]
         overall = 0.1 * terms.T @ terms / len(x) + 1e-3 * np.diag(variances)
         self.distance = np.diag(np.r_[np.zeros(weights.size), 1 / variances[1 + self.columns]])
         for at, share in enumerate(function.shares(x).T):
@@ -65,7 +65,7 @@ class _Problem:
 
     def spread(self, of_terms: Floats, of_splits: float) -> Floats:
         """Return a value for each number of the rule."""
-        return np.r_[np.tile(of_terms, len(self.sides)), np.full(len(self.columns), of_splits)]
+        return np.append(np.tile(of_terms, len(self.sides)), np.full(len(self.columns), of_splits))
 
     def errors(self, numbers: Floats, restarts: Floats, slopes: Floats = _NO_SLOPES) -> Floats:
         values, inflow = np.zeros(self.logged.shape), self.empty[:, 2].copy()

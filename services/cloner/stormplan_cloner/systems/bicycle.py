@@ -81,4 +81,4 @@ class Bicycle(System):
 
     def handle(self, intention: Floats, now: Floats) -> Floats:
         short = intention - now[:, 2:3] - 0.06 * now[:, 3:4]
-        return 2.0 * np.sign(short) * (np.abs(short) > 0.006)
+        return np.where(np.abs(short) > 0.006, 2 * np.sign(short), 0.0)

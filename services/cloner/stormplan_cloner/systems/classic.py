@@ -56,7 +56,7 @@ class MountainCar(Classic):
     gymnasium_id = "MountainCar-v0"
     states = ("position", "velocity")
     defaults = CloneSettings(
-        form="direct", actions=("action",), dependent=("velocity",), optimise=True
+        form="direct", actions=("action",), dependent=("velocity",), leaves=16, optimise=True
     )
     horizons = (1,)
     choices = (0.0, 1.0, 2.0)

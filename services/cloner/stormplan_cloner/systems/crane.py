@@ -18,7 +18,7 @@ class Crane(System):
 
     states = ("position", "speed", "swing", "swing_rate", "rope", "rope_rate")
     defaults = CloneSettings(
-        form="qualitative",
+        form="tree",
         actions=("drive", "hoist"),
         dependent=("speed", "rope"),
         drop=("swing_rate", "rope_rate"),
@@ -34,7 +34,10 @@ class Crane(System):
 
     def start(self, count: int) -> Floats:
         spread = np.array([3, 0, 3, 1, 2, 0]) * (self.trial == "varied")
-        return np.array([0, 0, 0, 0, 20.0, 0]) + spread * self.rng.uniform(-1, 1, (count, 6))
+        starts: Floats = np.array([0, 0, 0, 0, 20, 0]) + self.rng.uniform(
+            -spread, spread, (count, 6)
+        )
+        return starts
 
     def step(self, state: Floats, action: Floats) -> tuple[Floats, Flags, Flags]:
         drive, hoist = action.clip(np.negative(self.strongest), self.strongest).T
