@@ -12,6 +12,7 @@ from stormplan.transport import Transport
 
 if TYPE_CHECKING:
     from stormplan.client.advisor import Advisor
+    from stormplan.client.cloner import Cloner
     from stormplan.client.compiler import Compiler
     from stormplan.client.desk import Desk
     from stormplan.client.extractor import Extractor
@@ -43,6 +44,7 @@ class Client:
     """What `stormplan.connect` returns. Threads may share it."""
 
     advisor: "Advisor"
+    cloner: "Cloner"
     compiler: "Compiler"
     desk: "Desk"
     extractor: "Extractor"

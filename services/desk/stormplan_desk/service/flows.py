@@ -20,6 +20,7 @@ from stormplan_desk.record import answers, feed, jobs, outbox
 from stormplan_desk.record.database import Write, now
 from stormplan_desk.service.documents import review_message
 from stormplan_desk.service.part import Part
+from stormplan_desk.service.reports import fail_report
 
 log = logging.getLogger(__name__)
 
@@ -176,6 +177,9 @@ class Flows(Part):
     @consumes("dead", bus_pb2.DeadLetter)
     def on_dead(self, batch: Sequence[Delivery[bus_pb2.DeadLetter]]) -> None:
         for letter in (delivery.message for delivery in batch):
+            if letter.subject == "reports":
+                with self.writing() as write:
+                    fail_report(write, letter)
             if WORKERS.get(letter.subject) != letter.service:
                 continue
             try:
