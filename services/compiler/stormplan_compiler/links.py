@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from itertools import pairwise
 
 from stormplan.model.task import Link
 from stormplan_compiler.conditions import condition_key
@@ -140,6 +141,18 @@ def _added(
             warnings.append(message(language, "lost_order", dependants[0].share.provision.title))
         for before, after in _pairs(of_duty.get(order.before, ()), dependants):
             yield before, after, Link(before=before.share.id, after=after.share.id, reason="added")
+
+    steps = {draft.share.id: draft for draft in drafts}
+    for directive in state.situation.directives:
+        # A step that is out of force or withheld since must not hold up the rest of the order.
+        stages = (
+            [steps[id] for id in stage if id in steps and not steps[id].withheld]
+            for stage in directive.stages
+        )
+        for firsts, seconds in pairwise(filter(None, stages)):
+            for before, after in _pairs(firsts, seconds):
+                found = Link(before=before.share.id, after=after.share.id, reason="added")
+                yield before, after, replace(found, words=directive.text)
 
     effects: dict[str, dict[Provision, list[Draft]]] = defaultdict(lambda: defaultdict(list))
     for draft in drafts:

@@ -245,10 +245,11 @@ class Writer:
         if share.actor not in out and share.provision.group not in out:
             state[needs[1].atom] = None
         condition = "unconditionally"
-        if text := "; ".join(dict.fromkeys(filter(None, (*draft.conditions, draft.unknown)))):
+        conditions = (draft.withheld,) if draft.withheld else (*draft.conditions, draft.unknown)
+        if text := "; ".join(dict.fromkeys(filter(None, conditions))):
             condition = symbol(text, "condition")
             needs.append(Need(atom=f"(met {condition})", kind="condition", text=text))
-            if not draft.unknown:
+            if not (draft.unknown or draft.withheld):
                 state[needs[-1].atom] = None
         slots = {"under": level_symbol, "provided": condition, "subject-to": "nothing"}
         if schema in SENDS:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from itertools import chain
 
 from stormplan.model.review import Detail
 from stormplan.model.situation import Fact, Situation, Tick
@@ -36,7 +37,9 @@ class Draft:
     ticks: tuple[Tick, ...] = ()
     done: bool = False
     out: bool = False
-    """Whether its actor, or something that it uses, is unavailable."""
+    """Whether its actor, or something that it uses, is unavailable, or it is withheld."""
+    withheld: str = ""
+    """What it waits for, if an order forbids it: the lifting of that order."""
 
     def step(self, atom: str = "", needs: tuple[Need, ...] = ()) -> Step:
         share, provision = self.share, self.share.provision
@@ -79,6 +82,7 @@ class State:
         self.force = self.force_at(self.standings)
         self.out = {model.terms.name(name): name for name in situation.unavailable if fold(name)}
         self._felt: set[str] = set()
+        self._withheld = {step: d.text for d in situation.directives for step in d.withheld}
 
     def force_at(self, standings: Standings) -> InForce:
         key = tuple((now.hazard, now.level, now.phase) for now in standings)
@@ -157,6 +161,8 @@ class State:
             missed = self.out.keys() & {share.actor, provision.group, *draft.uses}
             draft.out = bool(missed)
             self._felt |= missed
+        if order := self._withheld.get(share.id):
+            draft.withheld, draft.out = message(self.language, "withheld", order), True
         return draft
 
     def _settle(self, draft: Draft) -> datetime | None:
@@ -196,6 +202,9 @@ class State:
         used = {draft.share.id for draft in self.drafts}
         for name in (spelt for name, spelt in self.out.items() if name not in self._felt):
             yield message(language, "unknown_name", name)
+        for directive in self.situation.directives:
+            if not used.issuperset(chain(directive.withheld, *directive.stages)):
+                yield message(language, "stale_directive", directive.text)
         if self._facts or self._ticks:
             used |= {step for provision in model.provisions for step, _ in provision.bearers}
             for step in sorted(self._ticks.keys() - used):

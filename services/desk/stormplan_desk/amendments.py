@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from stormplan.errors import BadInput, Conflict
 from stormplan.model.desk.incidents import Amendment, Incident
-from stormplan.model.situation import Declaration, Situation
+from stormplan.model.situation import Declaration, Directive, Situation
 from stormplan.model.task import Change, Standing, Step, Task
 from stormplan_desk import cases, incidents, limits, marks, packing
 from stormplan_desk.record import audit
@@ -111,8 +111,23 @@ def apply(old: Situation, amendment: Amendment, now: datetime) -> tuple[Situatio
         passed=amendment.passed or times["passed"],
         unavailable=tuple(out),
         capacities=tuple(teams.values()),
+        directives=_directives(old, amendment),
     )
     return new, [*acts, *_differences(old, new)]
+
+
+def _directives(old: Situation, amendment: Amendment) -> tuple[Directive, ...]:
+    standing = {directive.text: directive for directive in old.directives}
+    for text in amendment.lifted:
+        if standing.pop(text, None) is None:
+            raise BadInput(f"{text!r} is not an order that stands")
+    if directive := amendment.directive:
+        text = limits.text(directive.text, "an order", limits.NOTE)
+        standing[text] = replace(directive, text=text)
+    size = sum(1 + len(d.withheld) + sum(map(len, d.stages)) for d in standing.values())
+    if size > limits.FACTS:
+        raise BadInput(f"an incident's orders name at most {limits.FACTS:,} steps; lift some")
+    return tuple(standing.values())
 
 
 def _differences(old: Situation, new: Situation) -> Iterator[Act]:
@@ -129,6 +144,10 @@ def _differences(old: Situation, new: Situation) -> Iterator[Act]:
         yield Act(f"the availability of {name}", "out" if name in out else "back", name, {})
     for capacity in sorted(set(new.capacities) - set(old.capacities), key=lambda c: c.name):
         yield Act(f"the teams of {capacity.name}", "set", capacity.name, {"teams": capacity.teams})
+    stood, stand = ({one.text: one for one in part.directives} for part in (old, new))
+    for text in stood | stand:
+        if (directive := stand.get(text)) != stood.get(text):
+            yield Act("the orders", "ordered" if directive else "withdrew", text, {})
 
 
 def check_unchanged(db: sa.Connection, incident: str, seen: int, acts: list[Act]) -> None:

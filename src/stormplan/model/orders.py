@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from stormplan.model.situation import Directive
+from stormplan.model.task import Task
+
 Why = Literal["unmatched", "prohibited", "impossible", "conditional"]
 
 
@@ -45,3 +48,22 @@ class Followed:
     @property
     def refusals(self) -> list[OrderClause]:
         return [clause for clause in self.clauses if clause.refused]
+
+    def directive(self, text: str, task: Task) -> Directive:
+        """Return the order as constraints. What one sentence joins by "and" may go on at once."""
+        every = (*task.steps, *(waiting.step for waiting in task.waiting))
+        ids = {step.atom: step.id for step in every}
+        stages: list[list[str]] = []
+        last = None
+        for step in self.steps:
+            if step.clause is None:
+                continue
+            clause = self.clauses[step.clause]
+            if not last or (
+                clause != last and (clause.ordered or clause.sentence != last.sentence)
+            ):
+                stages.append([])
+            stages[-1].append(ids[step.action])
+            last = clause
+        withheld = tuple(ids[step.action] for step in self.withheld)
+        return Directive(text=text, stages=tuple(map(tuple, stages)), withheld=withheld)

@@ -51,6 +51,17 @@ class Capacity:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Directive:
+    """An order in words that an officer has accepted, as constraints on steps."""
+
+    text: str
+    stages: tuple[tuple[str, ...], ...] = ()
+    """The ids of the steps asked for. Those of each stage wait for those of the one before."""
+    withheld: tuple[str, ...] = ()
+    """The ids of the steps that are not to be done while it stands."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Situation:
     declarations: tuple[Declaration, ...] = ()
     """The whole history, oldest first. A hazard's level is that of its last declaration."""
@@ -64,3 +75,4 @@ class Situation:
     unavailable: tuple[str, ...] = ()
     """Agencies, routes, places and resources that are out, by name."""
     capacities: tuple[Capacity, ...] = ()
+    directives: tuple[Directive, ...] = ()

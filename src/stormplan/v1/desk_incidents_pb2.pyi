@@ -82,7 +82,7 @@ class ListIncidentsResponse(_message.Message):
     def __init__(self, incidents: _Optional[_Iterable[_Union[Incident, _Mapping]]] = ...) -> None: ...
 
 class Amendment(_message.Message):
-    __slots__ = ("declaration", "facts", "landfall", "passed", "out", "back", "capacities", "withdrawn")
+    __slots__ = ("declaration", "facts", "landfall", "passed", "out", "back", "capacities", "withdrawn", "directive", "lifted")
     DECLARATION_FIELD_NUMBER: _ClassVar[int]
     FACTS_FIELD_NUMBER: _ClassVar[int]
     LANDFALL_FIELD_NUMBER: _ClassVar[int]
@@ -91,6 +91,8 @@ class Amendment(_message.Message):
     BACK_FIELD_NUMBER: _ClassVar[int]
     CAPACITIES_FIELD_NUMBER: _ClassVar[int]
     WITHDRAWN_FIELD_NUMBER: _ClassVar[int]
+    DIRECTIVE_FIELD_NUMBER: _ClassVar[int]
+    LIFTED_FIELD_NUMBER: _ClassVar[int]
     declaration: _situation_pb2.Declaration
     facts: _containers.RepeatedCompositeFieldContainer[_situation_pb2.Fact]
     landfall: _timestamp_pb2.Timestamp
@@ -99,7 +101,9 @@ class Amendment(_message.Message):
     back: _containers.RepeatedScalarFieldContainer[str]
     capacities: _containers.RepeatedCompositeFieldContainer[_situation_pb2.Capacity]
     withdrawn: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, declaration: _Optional[_Union[_situation_pb2.Declaration, _Mapping]] = ..., facts: _Optional[_Iterable[_Union[_situation_pb2.Fact, _Mapping]]] = ..., landfall: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., passed: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., out: _Optional[_Iterable[str]] = ..., back: _Optional[_Iterable[str]] = ..., capacities: _Optional[_Iterable[_Union[_situation_pb2.Capacity, _Mapping]]] = ..., withdrawn: _Optional[_Iterable[str]] = ...) -> None: ...
+    directive: _situation_pb2.Directive
+    lifted: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, declaration: _Optional[_Union[_situation_pb2.Declaration, _Mapping]] = ..., facts: _Optional[_Iterable[_Union[_situation_pb2.Fact, _Mapping]]] = ..., landfall: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., passed: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., out: _Optional[_Iterable[str]] = ..., back: _Optional[_Iterable[str]] = ..., capacities: _Optional[_Iterable[_Union[_situation_pb2.Capacity, _Mapping]]] = ..., withdrawn: _Optional[_Iterable[str]] = ..., directive: _Optional[_Union[_situation_pb2.Directive, _Mapping]] = ..., lifted: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class AmendRequest(_message.Message):
     __slots__ = ("incident", "seen", "amendment", "note")

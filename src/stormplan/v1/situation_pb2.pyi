@@ -55,8 +55,24 @@ class Capacity(_message.Message):
     teams: int
     def __init__(self, name: _Optional[str] = ..., teams: _Optional[int] = ...) -> None: ...
 
+class DirectiveStage(_message.Message):
+    __slots__ = ("steps",)
+    STEPS_FIELD_NUMBER: _ClassVar[int]
+    steps: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, steps: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Directive(_message.Message):
+    __slots__ = ("text", "stages", "withheld")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    STAGES_FIELD_NUMBER: _ClassVar[int]
+    WITHHELD_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    stages: _containers.RepeatedCompositeFieldContainer[DirectiveStage]
+    withheld: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, text: _Optional[str] = ..., stages: _Optional[_Iterable[_Union[DirectiveStage, _Mapping]]] = ..., withheld: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class Situation(_message.Message):
-    __slots__ = ("declarations", "now", "landfall", "passed", "facts", "ticks", "unavailable", "capacities")
+    __slots__ = ("declarations", "now", "landfall", "passed", "facts", "ticks", "unavailable", "capacities", "directives")
     DECLARATIONS_FIELD_NUMBER: _ClassVar[int]
     NOW_FIELD_NUMBER: _ClassVar[int]
     LANDFALL_FIELD_NUMBER: _ClassVar[int]
@@ -65,6 +81,7 @@ class Situation(_message.Message):
     TICKS_FIELD_NUMBER: _ClassVar[int]
     UNAVAILABLE_FIELD_NUMBER: _ClassVar[int]
     CAPACITIES_FIELD_NUMBER: _ClassVar[int]
+    DIRECTIVES_FIELD_NUMBER: _ClassVar[int]
     declarations: _containers.RepeatedCompositeFieldContainer[Declaration]
     now: _timestamp_pb2.Timestamp
     landfall: _timestamp_pb2.Timestamp
@@ -73,4 +90,5 @@ class Situation(_message.Message):
     ticks: _containers.RepeatedCompositeFieldContainer[Tick]
     unavailable: _containers.RepeatedScalarFieldContainer[str]
     capacities: _containers.RepeatedCompositeFieldContainer[Capacity]
-    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., now: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., landfall: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., passed: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., facts: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ..., ticks: _Optional[_Iterable[_Union[Tick, _Mapping]]] = ..., unavailable: _Optional[_Iterable[str]] = ..., capacities: _Optional[_Iterable[_Union[Capacity, _Mapping]]] = ...) -> None: ...
+    directives: _containers.RepeatedCompositeFieldContainer[Directive]
+    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., now: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., landfall: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., passed: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., facts: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ..., ticks: _Optional[_Iterable[_Union[Tick, _Mapping]]] = ..., unavailable: _Optional[_Iterable[str]] = ..., capacities: _Optional[_Iterable[_Union[Capacity, _Mapping]]] = ..., directives: _Optional[_Iterable[_Union[Directive, _Mapping]]] = ...) -> None: ...

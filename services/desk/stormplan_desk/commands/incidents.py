@@ -1,12 +1,13 @@
 """The officer's part of the night: open an incident, declare levels, confirm facts, close it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Annotated
 
 import typer
 
-from stormplan.errors import BadInput
+from stormplan.errors import BadInput, NoPlan
 from stormplan.model.desk.incidents import Amendment, Incident
 from stormplan.model.situation import Capacity, Declaration, Fact
 from stormplan_desk.commands import showing
@@ -129,6 +130,37 @@ def set_circumstances(
 
 
 @command
+def order(
+    session: Session,
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="In English or Chinese.")],
+    lift: Annotated[bool, typer.Option("--lift", help="End the order that has this text.")] = False,
+    incident: IncidentName = "",
+    note: Note = "",
+    preview: OnlyPreview = False,
+    seen: Seen = None,
+    yes: Yes = False,
+) -> None:
+    found = session.incident(incident)
+    if lift:
+        lifted = among(text, (one.text for one in found.situation.directives), "order")
+        _amend(session, found, Amendment(lifted=(lifted,)), note, preview, seen, yes)
+        return
+    session.sp.desk.wait(incident=found.id)
+    task = session.sp.desk.plan(found.id).task
+    followed = session.sp.planner.follow(task.domain, task.problem, text, finish=False)
+    if followed.refusals:
+        faults = "; ".join(f'"{one.words}": {one.reason}' for one in followed.refusals)
+        raise NoPlan(f"nothing was recorded: {faults}")
+    lines = [
+        f"{number}. {step.title}{' (filled in)' * (step.clause is None)}"
+        for number, step in enumerate(followed.steps, 1)
+    ]
+    lines += [f"Withheld: {step.title}" for step in followed.withheld]
+    amendment = Amendment(directive=followed.directive(text, task))
+    _amend(session, found, amendment, note, preview, seen, yes, lines)
+
+
+@command
 def close(session: Session, incident: IncidentName = "", note: Note = "", yes: Yes = False) -> None:
     board = session.sp.desk.board(session.incident(incident).id)
     left = sum(item.state in ("overdue", "blocked", "planned") for item in board.items)
@@ -155,10 +187,11 @@ def _amend(
     only_preview: bool,
     seen: int | None,
     yes: bool,
+    understood: Sequence[str] = (),
 ) -> None:
     desk = session.sp.desk
     preview = desk.preview(incident.id, amendment)
-    lines = list(showing.preview(preview))
+    lines = [*understood, *(preview.warnings if understood else showing.preview(preview))]
     if only_preview:
         session.show(preview, [*lines, f"Nothing was recorded (revision {preview.seen})."])
         return

@@ -174,7 +174,8 @@ def _with_problem(task: Task, file: Path) -> Task:
 
 
 def _write(sp: Client, folder: Path, task: Task, made: Plan, state: Situation) -> None:
-    kept = {key: value for key, value in asdict(state).items() if key != "now"}
+    kept = {key: value for key, value in asdict(state).items() if key in situations.KEYS}
+    del kept["now"]
     files: dict[str, str | bytes] = {
         "domain.pddl": task.domain,
         "problem.pddl": task.problem,

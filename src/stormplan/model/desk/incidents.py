@@ -10,7 +10,7 @@ from stormplan.model.desk.record import AuditEntry, Job
 from stormplan.model.duty import Modality
 from stormplan.model.plan import Cause
 from stormplan.model.reading import Unread
-from stormplan.model.situation import Capacity, Declaration, Fact, Situation
+from stormplan.model.situation import Capacity, Declaration, Directive, Fact, Situation
 from stormplan.model.task import Basis, Change, Stage, Standing
 
 MarkState = Literal["done", "blocked", "skipped", "open"]
@@ -51,6 +51,9 @@ class Amendment:
     capacities: tuple[Capacity, ...] = ()
     withdrawn: tuple[str, ...] = ()
     """What is no longer known: "landfall", "passed", or a fact's condition."""
+    directive: Directive | None = None
+    lifted: tuple[str, ...] = ()
+    """The texts of the directives that no longer stand."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -43,7 +43,9 @@ def read_order(text: str, duties: bool = False) -> list[OrderClause]:
 
 def _sentences(text: str) -> Iterator[str]:
     # A block or room named by a letter ends a sentence, where prose would have an initial.
-    for part in re.split(r"(?<=\b[A-Za-z]\.)\s+(?=[A-Z][a-z])|(?<=\w\w\.)\s+(?=[a-z])", text):
+    for part in re.split(
+        r"(?<=\b[A-Za-z]\.)\s+(?=[A-Z][a-z])|(?<=[\w ]\w\.)\s+(?!of )(?=[a-z])", text
+    ):
         for start, end in sentences(part):
             if re.search(r"[^\W\d]", sentence := " ".join(plain(part[start:end]).split())):
                 yield sentence

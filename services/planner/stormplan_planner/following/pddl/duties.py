@@ -130,7 +130,9 @@ class Duties:
 
     def _alike(self, scores: Floats, margin: float, to: Entry | None) -> list[Atom]:
         """Return the duties that fit as well as the best: one for each body, if none is named."""
-        near = (self.entries[row] for row in np.flatnonzero(scores >= scores.max() - margin))
+        near = (
+            self.entries[row] for row in np.flatnonzero(scores >= scores.max() - margin).tolist()
+        )
         return [e.action for e in near if e.action and (to is None or e.work == to.work)]
 
     def _best(self, scores: Floats) -> int:
@@ -175,7 +177,7 @@ class Duties:
         scores += [hints.learned.get(entry.work, 0.0) for entry in self.entries]
         opposed = self._opposed(clause)
         if (
-            opposed[best := scores.argmax()]
+            opposed[best := int(scores.argmax())]
             and scores[best] >= ENOUGH
             and self.entries[best].action
         ):
@@ -195,4 +197,4 @@ class Duties:
                         for sense in (one, other)
                     )
                     opposed[list(contrary - same)] = 1
-        return opposed[self._works]
+        return np.take(opposed, self._works)

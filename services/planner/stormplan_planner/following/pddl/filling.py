@@ -27,9 +27,17 @@ class Chaining:
         self.rules = {rule.action: rule for rule in rules}
 
     @classmethod
-    def of(cls, space: StateSpace) -> "Chaining | None":
-        if not is_monotone(space):
+    def of(cls, task: PlanningTask) -> "Chaining | None":
+        space = StateSpace(task)
+        if "duty" not in task.domain.types or not is_monotone(space):
             return None
+        # A duty that waits on a condition or an agency must be known, or an order for it would
+        # be given to the next best. So only facts about duties decide which actions there are.
+        space.fluents |= {
+            name
+            for name, parameters in task.domain.predicates.items()
+            if "duty" not in dict(parameters).values()
+        }
         facts, schemas = Facts(space.task.init), space.task.domain.actions.values()
         try:
             return cls([rule for schema in schemas for rule in ground_rules(space, schema, facts)])

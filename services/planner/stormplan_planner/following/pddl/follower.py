@@ -32,13 +32,15 @@ class Follower:
         self.texts = object_texts(problem)
         self.matcher: Duties | Names
         self.filler: Chaining | Searching
-        chaining = Chaining.of(space) if self.texts else None
+        chaining = Chaining.of(task)
         if chaining and (entries := read_entries(problem, list(chaining.rules))):
             self.matcher, self.filler = Duties(entries, embed), chaining
+            self.start = task.init
         else:
             operators = space.reachable(limits.check)
             self.matcher = Names(space, operators, embed)
             self.filler = Searching(space, operators, downward)
+            self.start = space.initial
         self.kinds = Kinds.of(self.matcher.kinds.values())
 
     def read(self, orders: str) -> list[OrderClause]:
@@ -82,7 +84,7 @@ class _Run:
         self.matcher, self.filler, self.texts = follower.matcher, follower.filler, follower.texts
         self.clauses, self.limits = clauses, limits
         self.experience = Experience(model, follower.kinds) if model else None
-        self.state = follower.space.initial
+        self.state = follower.start
         self.plan: list[Atom] = []
         self.askers: dict[int, int] = {}
         """For a place in the plan, the clause that asked for it."""

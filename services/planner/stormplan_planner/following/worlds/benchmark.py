@@ -20,7 +20,9 @@ Tally = Mapping[str, tuple[float, float]]
 class Benchmark(Protocol):
     training: Training
     search: Search
-    folds: Sequence[Any]
+
+    @property
+    def folds(self) -> Sequence[Any]: ...
 
     def demonstrations(self, fold: Any) -> Iterable[Demonstration]:
         """Return a fold's training examples; with None, all that may be trained on."""

@@ -28,6 +28,10 @@ class Map:
         self.centres = {mark["id"]: mark["center"] for mark in row["landmarks"]}
         self.names = {mark["id"]: frozenset(_words(mark["name"])) for mark in row["landmarks"]}
         self.first = row["gold_landmarks"][0]
+        self.lengths = {
+            mark: {other: math.dist(a, b) for other, b in self.centres.items()}
+            for mark, a in self.centres.items()
+        }
         self.hop = cache(self._hop)
 
     def actions(self, walk: Walk) -> list[str]:
@@ -43,6 +47,10 @@ class Map:
 
     def graph(self, walk: Walk, mark: str) -> Graph:
         labels = self.hop(walk[0], mark) if walk[0] else ()
+        if here := walk[0]:
+            lengths = self.lengths[here]
+            nearer = sum(lengths[other] < lengths[mark] for other in lengths.keys() - walk[1])
+            labels += (f"nearer={min(nearer, 3)}",)
         if any(self.names[mark] == self.names[other] for other in walk[1]):
             labels += ("namesake",)
         if mark == FINISH:
@@ -57,6 +65,7 @@ class Map:
         dx, dy = b[0] - a[0], b[1] - a[1]
         return (
             *(f"over {far}" for far in range(100, min(int(length), 600), 75)),
+            f"closer={self.lengths[there][FINISH] < self.lengths[here][FINISH]}",
             f"between={min(between, 3)}",
             *(["east" if dx > 0 else "west"] if abs(dx) > length / 2 else []),
             *(["south" if dy > 0 else "north"] if abs(dy) > length / 2 else []),
@@ -90,7 +99,7 @@ def _words(text: str) -> list[str]:
 
 
 class MapTask:
-    training = Training(rounds=3, iterations=25, penalty=10.0, rarest=60, lexical=False)
+    training = Training(rounds=2, iterations=25, penalty=4.0, rarest=150, lexical=False)
     search = Search(beam=12, gap=1, shares=True)
     folds = ("test",)
 

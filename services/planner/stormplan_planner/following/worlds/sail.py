@@ -154,7 +154,7 @@ def parse(text: str, language: Language) -> Sentence:
 class Sail:
     """Three folds, each of which tests on one maze."""
 
-    training = Training(rounds=1, iterations=60, penalty=2.0, rarest=4)
+    training = Training(rounds=1, iterations=60, penalty=4.0, rarest=4)
     search = Search(beam=8, local=0.5)
 
     def __init__(self, folder: Path, language: Language = "en") -> None:
