@@ -136,8 +136,10 @@ def test_two_officers_and_an_agency_run_a_night_through_a_restart(up):
         expect(wu.locator(".step")).to_have_count(sum(item.state != "forbidden" for item in own))
         check(wu)
         lin.goto(f"{incident}/checklist")
+        chen.fill("[name=q]", "half a wor")
         press(lin.locator(f"#step-{first.step}"), "Done")
         expect(chen.locator(f"#step-{first.step} .mark")).to_contain_text("Lin")
+        expect(chen.locator("[name=q]")).to_have_value("half a wor")
 
         # Both answer for one step: the later is told, and keeps what she typed.
         press(chen.locator(f"#step-{second.step}"), "Block or skip")

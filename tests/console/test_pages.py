@@ -1,7 +1,7 @@
 import html
 import json
 import re
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from string import Formatter
 from urllib.parse import urljoin
@@ -11,9 +11,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.servers import eventually
 from stormplan.errors import BadInput
 from stormplan.model import graph
+from stormplan.model.cloning import ClonerFile, CloneSettings
 from stormplan.model.duty import Duty, Span
+from stormplan.model.messages import GaugeReading
 from stormplan.model.reading import Ladder, Reading
 from stormplan.model.review import Review
 from stormplan.model.situation import Declaration, Situation
@@ -162,3 +165,36 @@ def test_the_demo_uses_the_example_plan_and_never_a_record_in_use(sp):
     sp.desk.upload(REVIEW, "harbour.md")
     with pytest.raises(BadInput, match="empty record"):
         demo.stage(sp)
+
+
+def test_a_report_is_shown_beside_what_it_leaves_out_and_to_no_other_agency(sp, person):
+    here = f"/incidents/{Night.open(sp.desk).settle().id}/reports"
+    water = person("Wu", "agency", ("Water Bureau",))
+    assert water.send_form(here, actor="Water Bureau", text="We checked the sea walls.").is_redirect
+    eventually(lambda: "Not mentioned" in water.get(here).text)
+    assert "shall repair the sluices" in water.get(here).text
+    assert "sea walls" not in person("Ma", "agency", ("Police",)).get(here).text
+
+
+def test_an_agencys_goals_are_drawn_over_time(sp, person):
+    night, lin = Night.open(sp.desk, level="II").settle(), person("Lin")
+    night.mark("close")
+    here = f"/incidents/{night.id}/goals"
+    link = eventually(lambda: re.search(r'href="([^"]+/history\?.+?)"', lin.get(here).text))[1]
+    drawn = lin.get(link).text
+    assert "Police" in drawn and drawn.count("<polyline") == 2
+
+
+def test_a_reservoirs_advice_comes_with_its_rule(sp, person):
+    traces = "date,inflow,storage,release\n" + "".join(
+        f"{date(2020, 1, 1) + timedelta(day)},{2 + day % 3},{50 + day % 3},{2 + day % 3}\n"
+        for day in range(400)
+    )
+    settings = CloneSettings(system="reservoir", capacity=100, optimise=False)
+    sp.cloner.deploy("Upper", sp.cloner.learn(ClonerFile(traces.encode()), settings))
+    lin = person("Lin")
+    assert "No reading has come yet" in lin.get("/reservoirs").text
+    values = {"storage": 51, "inflow": 3}
+    sp.ingest.submit([GaugeReading(gauge="Upper", time=datetime.now(UTC), values=values)], "test")
+    advice = eventually(lambda: sp.desk.gauge_clones()[0].advice)
+    assert advice.settings[0].rule in html.unescape(lin.get("/reservoirs").text)

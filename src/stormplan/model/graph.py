@@ -96,17 +96,18 @@ def named(question: str, names: Iterable[str | None], ending: str = "") -> list[
 
 
 def answer(question: str, steps: Sequence[Step]) -> tuple[list[str], list[Step]]:
-    """Return the agencies and verb classes that a question names, and the steps that have them.
+    """Return the agencies and verbs that a question names, and the steps that have them.
 
-    A question that names neither is looked for in the clauses.
+    A verb stands for its class. A question that names neither is looked for in the clauses.
     """
     bodies = named(question, (name for s in steps for name in (s.actor, s.duty.recipient)))
     classes = {word: s.schema for s in steps for word in (s.duty.action, s.schema) if word[1:]}
     rest = re.sub("|".join(map(re.escape, bodies)), " ", question) if bodies else question
-    verbs = {classes[word] or word for word in named(rest, classes, "(?:e?s)?")}
+    words = named(rest, classes, "(?:e?s)?")
+    verbs = {classes[word] or word for word in words}
     if not bodies and not verbs:
         return [], [step for step in steps if question.casefold() in step.duty.quote.casefold()]
-    return [*bodies, *sorted(verbs)], [
+    return [*bodies, *words], [
         step
         for step in steps
         if (not bodies or step.actor in bodies or step.duty.recipient in bodies)

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
-from threading import Lock
+from threading import BoundedSemaphore, Lock
 from typing import Any
 
 from argon2 import PasswordHasher
@@ -40,6 +40,8 @@ class Accounts:
         self._path = path
         self._tries: TTLCache[tuple[str, str], int] = TTLCache(100_000, PAUSE_SECONDS)
         self._counting = Lock()
+        # A hash takes 19 MB, and anyone may ask for one.
+        self._hashing = BoundedSemaphore(4)
         path.touch(mode=0o600)
         with self._open() as db:
             db.executescript(_SCHEMA)
@@ -106,6 +108,8 @@ class Accounts:
             self._tries[attempt] = tries + 1
         with self._open() as db:
             row = db.execute("select name, hash from users where name = ?", [name]).fetchone()
+        if not self._hashing.acquire(timeout=1):
+            raise Busy("Many people are signing in. Try again shortly.")
         try:
             # An unknown name costs one hash too, so the time taken does not tell it apart.
             if row is None:
@@ -114,6 +118,8 @@ class Accounts:
             _HASHER.verify(row[1], _plain(password))
         except VerificationError:
             raise BadInput("The name or the password is wrong.") from None
+        finally:
+            self._hashing.release()
         with self._counting:
             self._tries.pop(attempt, None)
         secret, now = new_secret(), time.time()

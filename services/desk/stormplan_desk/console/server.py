@@ -25,6 +25,7 @@ from stormplan_desk.console.pages import (
     checklist,
     graph,
     incidents,
+    insight,
     messages,
     pddl,
     plans,
@@ -34,7 +35,7 @@ from stormplan_desk.console.pages import (
 from stormplan_desk.console.visit import Office, Visit
 from stormplan_desk.console.wording import HERE, catalogue
 
-PAGES = (access, plans, review, graph, pddl, incidents, checklist, storms, messages)
+PAGES = (access, plans, review, graph, pddl, incidents, checklist, storms, messages, insight)
 READER = Caller(name="service:console", role="viewer")
 HEADERS = {
     "Content-Security-Policy": (

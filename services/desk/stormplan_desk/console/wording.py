@@ -13,6 +13,7 @@ import jinja2
 
 from stormplan.model.desk.incidents import BoardItem
 from stormplan.model.duty import Duty
+from stormplan.model.reading import Ladder
 
 HERE = Path(__file__).parent
 LANGUAGES = ("en", "zh")
@@ -61,6 +62,10 @@ def work(duty: Duty | BoardItem) -> str:
     return re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", f"{duty.action} {duty.object}".strip())
 
 
+def typhoon_first(ladders: Iterable[Ladder]) -> list[Ladder]:
+    return sorted(ladders, key=lambda ladder: ladder.hazard not in ("typhoon", None))
+
+
 def pieces(text: str, duties: list[Duty]) -> Iterator[tuple[str, str]]:
     """Cut a clause into stretches, each with the role that its duties give it, or none."""
     at = 0
@@ -100,5 +105,7 @@ def templates(language: str) -> jinja2.Environment:
         "period": wording.period,
         "when": wording.when,
         "work": work,
+        "typhoon_first": typhoon_first,
+        "figure": lambda value: f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}",
     }
     return environment

@@ -6,8 +6,8 @@ from typing import get_args
 
 from fastapi import APIRouter, Response
 
-from stormplan.errors import Conflict, NotFound
-from stormplan.model.desk.incidents import Board, BoardItem, ItemState, MarkState
+from stormplan.errors import NotFound
+from stormplan.model.desk.incidents import Board, ItemState, MarkState
 from stormplan.model.plan import Format
 from stormplan_desk.console.pages.incidents import show
 from stormplan_desk.console.visit import User, Visit, download
@@ -15,28 +15,30 @@ from stormplan_desk.console.visit import User, Visit, download
 router = APIRouter()
 STATES = get_args(ItemState)
 FORMATS: tuple[Format, ...] = ("svg", "xlsx", "ics")
+CHARTED_STEPS = 200
+"""A chart of more is unreadable, so it is shown an agency at a time."""
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 
-def _actors(v: Visit) -> tuple[str, ...]:
-    return v.caller.actors or ((v["actor"],) if v["actor"] else ())
-
-
-def _board(v: Visit, id: str) -> tuple[Board, list[BoardItem]]:
-    """Return the board that is asked for, and its items that match, the most pressing first."""
-    board, words = v.sp.desk.board(id, actors=_actors(v)), v["q"].casefold()
-    items = [
-        item
-        for item in board.items
-        if not words or words in f"{item.actor} {item.action} {item.object} {item.quote}".casefold()
-    ]
-    items.sort(key=lambda one: (STATES.index(one.state), one.due or _NEVER))
-    return board, items
+def _board(v: Visit, id: str) -> Board:
+    """Return an agency's own board, or the one that is asked for; "-" names no one."""
+    if v.caller.actors or v["actor"] != "-":
+        return v.sp.desk.board(id, actors=v.caller.actors or filter(None, [v["actor"]]))
+    board = v.sp.desk.board(id)
+    items = tuple(item for item in board.items if not item.actor or item.state == "forbidden")
+    return replace(board, items=items)
 
 
 @router.get("/incidents/{id}/checklist")
 def checklist(v: User, id: str) -> Response:
-    board, items = _board(v, id)
+    board, words = _board(v, id), v["q"].casefold()
+    items = [
+        item
+        for item in board.items
+        if item.state == "forbidden"
+        or words in f"{item.actor or ''} {item.action} {item.object} {item.quote}".casefold()
+    ]
+    items.sort(key=lambda one: (STATES.index(one.state), one.due or _NEVER))
     by_state = {state: [item for item in items if item.state == state] for state in STATES}
     steps = [item for item in items if item.state != "forbidden"]
     return show(
@@ -52,7 +54,7 @@ def checklist(v: User, id: str) -> Response:
 
 @router.get("/incidents/{id}/print")
 def printed(v: User, id: str) -> Response:
-    board = v.sp.desk.board(id, actors=_actors(v))
+    board = _board(v, id)
     return show(v, "printed", board.incident, board=board)
 
 
@@ -73,13 +75,14 @@ def mark(v: User, id: str) -> Response:
 
 @router.get("/incidents/{id}/timeline")
 def timeline(v: User, id: str) -> Response:
-    board = v.sp.desk.board(id, actors=v.caller.actors)
-    try:
-        revision, actors = (stored := v.sp.desk.plan(id)).revision, stored.plan.steps
-    except (NotFound, Conflict):
-        revision, actors = None, ()
-    names = sorted({step.actor for step in actors if step.actor})
-    return show(v, "timeline", board.incident, board=board, revision=revision, actors=names)
+    board = v.sp.desk.board(id)
+    planned = [item for item in board.items if item.start]
+    actors = list(dict.fromkeys(item.actor for item in planned if item.actor))
+    whole = len(planned) <= CHARTED_STEPS or not actors
+    actor = v["actor"] or ("" if whole else actors[0])
+    ready = planned or (board.job and board.job.state == "done")
+    values = {"actors": actors, "actor": actor, "whole": whole, "ready": ready}
+    return show(v, "timeline", board.incident, board=board, **values)
 
 
 @router.get("/incidents/{id}/schedule")

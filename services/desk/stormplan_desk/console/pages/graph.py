@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from stormplan.model import graph
 from stormplan_desk.console.pages.pddl import compiled
 from stormplan_desk.console.visit import User, download
+from stormplan_desk.console.wording import typhoon_first
 
 router = APIRouter()
 EXPORTS = {"jsonld": graph.json_ld, "graphml": graph.graphml}
@@ -18,7 +19,8 @@ def knowledge(v: User, id: str) -> Response:
     document, at = v.sp.desk.document(id), v["at"]
     levels = {level for ladder in document.ladders for level in ladder.levels}
     if asked := graph.named(v["q"], levels):
-        hazards = [ladder.hazard or "" for ladder in document.ladders if asked[0] in ladder.levels]
+        ladders = typhoon_first(document.ladders)
+        hazards = [ladder.hazard or "" for ladder in ladders if asked[0] in ladder.levels]
         hazard = at.partition("/")[0]
         at = f"{hazard if hazard in hazards else hazards[0]}/{asked[0]}"
     _, task, at = compiled(v, document, at)
@@ -27,6 +29,7 @@ def knowledge(v: User, id: str) -> Response:
         return download(EXPORTS[kind](graph.graph(task)), f"duties.{kind}")
     only_level = asked and v["q"].casefold() == asked[0].casefold()
     understood, steps = graph.answer("" if only_level else v["q"], graph.in_force(task))
+    steps.sort(key=lambda step: (not step.actor, not step.duty.recipient))
     pairs = Counter(
         (step.actor, step.duty.recipient)
         for step in steps

@@ -16,7 +16,7 @@ LOG_PAGE = 100
 
 
 def show(v: Visit, template: str, incident: Incident, **values: object) -> Response:
-    return v.page(template, incident=incident, zone=zone_named(incident.zone), **values)
+    return v.page(template, 200, incident=incident, zone=zone_named(incident.zone), **values)
 
 
 def totals(board: Board) -> Counter[str]:
@@ -135,11 +135,3 @@ def _log(v: Visit, incident: str) -> dict[str, object]:
     page = v.sp.desk.audit(incident=incident, before=v.number("before") or 2**62, limit=LOG_PAGE)
     entries = sorted(page, key=lambda entry: -entry.number)
     return {"entries": entries, "older": entries[-1].number if len(page) == LOG_PAGE else 0}
-
-
-@router.get("/incidents/{id}/goals")
-def goals(v: User, id: str) -> Response:
-    answers = sorted(v.sp.desk.goals(id), key=lambda one: (not one.lagging, one.actor))
-    board = v.sp.desk.board(id)
-    steps = {item.step: item for item in board.items}
-    return show(v, "goals", board.incident, answers=v.paged(answers, 50), steps=steps)

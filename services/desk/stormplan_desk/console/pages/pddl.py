@@ -1,15 +1,19 @@
 """A level's PDDL by either method, and solving a problem of one's own against it."""
 
+from threading import Lock
 from typing import get_args
 
+from cachetools import LRUCache, cached
 from fastapi import APIRouter, Response
 
+from stormplan.client import Client
 from stormplan.model.desk.documents import Document
 from stormplan.model.review import Review
 from stormplan.model.situation import Declaration, Situation
 from stormplan.model.task import Method, Task
 from stormplan.text import decode
 from stormplan_desk.console.visit import User, Visit, download
+from stormplan_desk.console.wording import typhoon_first
 
 router = APIRouter()
 SOLVE_SECONDS = 20
@@ -18,11 +22,17 @@ SOLVE_SECONDS = 20
 def compiled(v: Visit, document: Document, at: str) -> tuple[Review, Task, str]:
     """Compile the latest review at "hazard/level", by default the first level, and say which."""
     if not at and document.ladders:
-        at = f"{document.ladders[0].hazard or ''}/{document.ladders[0].levels[0]}"
+        ladder = typhoon_first(document.ladders)[0]
+        at = f"{ladder.hazard or ''}/{ladder.levels[0]}"
+    return *_compile(v.sp, document, at, v.choice("method", get_args(Method))), at
+
+
+@cached(LRUCache(8), key=lambda sp, *asked: asked, lock=Lock())
+def _compile(sp: Client, document: Document, at: str, method: Method) -> tuple[Review, Task]:
     hazard, _, level = at.partition("/")
     declared = (Declaration(level=level, hazard=hazard or None),) if level else ()
-    review, method = v.sp.desk.review(document.id)[0], v.choice("method", get_args(Method))
-    return review, v.sp.compiler.compile(review, Situation(declarations=declared), method), at
+    review = sp.desk.review(document.id, document.version)[0]
+    return review, sp.compiler.compile(review, Situation(declarations=declared), method)
 
 
 @router.get("/plans/{id}/pddl")

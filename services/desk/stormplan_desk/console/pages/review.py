@@ -14,8 +14,8 @@ from stormplan.errors import BadInput, NotFound
 from stormplan.model import correction as c
 from stormplan.model.desk.documents import Document, ReviewVersion
 from stormplan.model.duty import Duty, Modality, Phase
-from stormplan.model.reading import Clause
-from stormplan.model.review import Detail, Group, Review
+from stormplan.model.reading import Clause, Group
+from stormplan.model.review import Detail, Review
 from stormplan_desk.console.visit import User, Visit
 
 router = APIRouter()
@@ -72,7 +72,8 @@ def sheet(sp: Client, document: Document, version: int) -> Sheet:
         (place.deleted if duty.id in deleted else place.duties).append(duty)
     for unread in review.unread:
         row(unread.clause, unread.quote, unread.section).unread.append(unread.quote)
-    flags, flagged = sp.compiler.flag_review(review), defaultdict(list)
+    flags = sp.compiler.flag_review(review)
+    flagged: dict[str, list[str]] = defaultdict(list)
     for flag in flags:
         for id in flag.duties if flag.kind != "empty_group" else ():
             flagged[id].append(flag.kind)

@@ -3,7 +3,9 @@
 const $ = (selector, within = document) => within.querySelector(selector);
 const SCRIPTED = { "X-Console": "1" };
 const SILENCE_MS = 12000; // The desk speaks every five seconds.
+const SETTLE_MS = 600;
 const dialog = $("#dialog");
+const listedRows = () => [...document.querySelectorAll("[data-row]")];
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 let topics = document.body.dataset.topics;
 
@@ -20,6 +22,12 @@ function complain(text, form) {
   line.scrollIntoView({ block: "nearest" });
 }
 
+function acknowledge(text) {
+  const line = Object.assign(document.createElement("p"), { textContent: text, className: "notice done" });
+  $("#toast").append(line);
+  setTimeout(() => line.remove(), 4000);
+}
+
 function signInAgain() {
   location.assign(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
 }
@@ -33,6 +41,18 @@ const keepWhatTheUserDid = {
     !(name === "value" && element.matches("input:not([type=hidden], [type=checkbox]), textarea")),
 };
 let drawing = false, wanted = false, behind = false, pressed = false;
+
+function morph(fresh) {
+  const before = listedRows(), tops = new Map(before.map((row) => [row.id, row.getBoundingClientRect().top]));
+  const focused = document.activeElement.closest("[data-row]");
+  Idiomorph.morph($("#page"), [...fresh.childNodes], { morphStyle: "innerHTML", callbacks: keepWhatTheUserDid });
+  const rows = listedRows();
+  // A row that has just slid under the pointer must not take the click that was meant for another.
+  const moved = rows.filter((row) => tops.get(row.id) !== row.getBoundingClientRect().top);
+  for (const row of moved) row.classList.add("settling");
+  setTimeout(() => moved.forEach((row) => row.classList.remove("settling")), SETTLE_MS);
+  if (focused && !focused.isConnected) rows[before.indexOf(focused)]?.focus({ preventScroll: true });
+}
 
 async function redraw() {
   wanted = true;
@@ -49,8 +69,7 @@ async function redraw() {
       const fresh = parse(await response.text());
       // A row must not move away between the press and the release of a click.
       while (pressed) await new Promise((resume) => setTimeout(resume, 50));
-      const options = { morphStyle: "innerHTML", callbacks: keepWhatTheUserDid };
-      Idiomorph.morph($("#page"), [...$("#page", fresh).childNodes], options);
+      morph($("#page", fresh));
       document.title = fresh.title;
       topics = fresh.body.dataset.topics;
       behind = false;
@@ -119,6 +138,7 @@ if (topics) {
 // Dialogs and forms
 
 function openDialog(html) {
+  dialog.close();
   $("div", dialog).replaceChildren(...$("#content", parse(html)).childNodes);
   dialog.showModal();
 }
@@ -157,6 +177,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (sending.has(form) || (form.dataset.ask && !confirm(form.dataset.ask))) return;
   const data = new FormData(form, event.submitter), bar = $("progress", form);
+  const receipt = event.submitter?.dataset.receipt;
   const said = JSON.stringify([form.getAttribute("action"), ...data], (_, value) =>
     value instanceof File ? [value.name, value.size, value.lastModified] : value);
   if (!unanswered.has(said)) unanswered.set(said, crypto.getRandomValues(new Uint32Array(4)).join("-"));
@@ -174,8 +195,11 @@ document.addEventListener("submit", (event) => {
     if (bar) { bar.hidden = true; form.reset(); }
     if (status && status < 500) unanswered.delete(said);
     if (status === 200) return openDialog(request.responseText);
-    if (status === 204) { form.reset(); closeDialog(); }
-    else complain(request.responseText || document.body.dataset.unsent, form);
+    if (status === 204) {
+      form.reset();
+      closeDialog();
+      if (receipt) acknowledge(receipt);
+    } else complain(request.responseText || document.body.dataset.unsent, form);
     if (topics && [204, 409].includes(status)) redraw();
   };
   sending.add(form);
@@ -195,7 +219,7 @@ document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("input:not([type=checkbox]), textarea, select");
   if (typing || dialog.open || event.ctrlKey || event.metaKey || event.altKey) return;
   if (!/^[a-z]$/.test(event.key)) return;
-  const rows = [...document.querySelectorAll("[data-row]")], row = event.target.closest("[data-row]");
+  const rows = listedRows(), row = event.target.closest("[data-row]");
   const move = { j: 1, k: -1 }[event.key];
   const control = event.key === "u" ? $("[data-key=u]") : row && $(`[data-key=${event.key}]`, row);
   if (move) rows[Math.max(rows.indexOf(row) + move, 0)]?.focus();

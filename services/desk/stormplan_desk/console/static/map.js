@@ -28,10 +28,19 @@
 
   fetch("/coast.json").then((response) => response.json()).then((lands) => {
     const style = { pane: "land", color: "#9fb0a5", weight: 1, fillColor: "#f4f2e8", fillOpacity: 1, interactive: false };
-    for (const turn of [-360, 0, 360]) {
-      const moved = lands.map((rings) => rings.map((ring) => ring.map(([lat, lon]) => [lat, lon + turn])));
-      L.polygon(moved, style).addTo(map);
+    const missing = new Set([-360, 0, 360]);
+    // The world repeats past the date line; each copy is drawn when it first comes near.
+    function cover() {
+      const seen = map.getBounds();
+      for (const turn of missing) {
+        if (seen.getEast() < turn - 195 || seen.getWest() > turn + 195) continue;
+        const moved = lands.map((rings) => rings.map((ring) => ring.map(([lat, lon]) => [lat, lon + turn])));
+        L.polygon(moved, style).addTo(map);
+        missing.delete(turn);
+      }
     }
+    map.on("moveend", cover);
+    cover();
     element.dataset.coast = "drawn";
   });
 
