@@ -18,6 +18,7 @@ from stormplan.model.language import language_of, lexicon
 from stormplan.model.situation import Declaration, Situation
 from stormplan_advisor import comparison, words
 from stormplan_advisor.grading import evaluation, scores, summaries
+from stormplan_advisor.grading.bayes import Codes
 from stormplan_advisor.reference import Reference
 from stormplan_advisor.training import corpus, rebuild
 
@@ -26,8 +27,8 @@ OVERLAP = {"adventure": (0.31, 0.39), "filmfest": (0.19, 0.34), "realsumm": (0.4
 PLANS = {"zh/guangdong": "II", "zh/hainan": "II", "en/gujarat": None}
 OMITTED = 0.3
 FILLERS = {
-    "en": ["The wind reached gale force at dusk.", "Our staff worked through the night."],
-    "zh": ["傍晚风力明显增大。", "全体干部职工连夜奋战。"],
+    "en": ["The wind reached gale force at dusk.", "Heavy rain flooded several streets."],
+    "zh": ["傍晚风力明显增大。", "暴雨造成多条街道积水。"],
 }
 
 
@@ -86,7 +87,7 @@ def grades(report: Report, data: Path) -> None:
     lengths = np.array([words.length(text) for text in texts])
     medians = np.array([np.median(lengths[prompts == one]) for one in range(len(classes))])
 
-    def advisor(known: evaluation.Codes, held: evaluation.Codes) -> evaluation.Codes:
+    def advisor(known: Codes, held: Codes) -> Codes:
         weights = rebuild.summary_weights(measured[known], [rows[at] for at in known])
         found = summaries.amounts(measured[held], weights["summary"])
         values = summaries.on_scale(found, weights["quartiles"])

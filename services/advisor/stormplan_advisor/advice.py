@@ -118,7 +118,7 @@ def _hints(reference: Reference, comparison: Comparison, finding: Finding) -> It
     if not finding.told:
         text = reference.texts[finding.segment]
         opening = text[:6] if language == "zh" else " ".join(text.split()[:4])
-        yield "recall", {"opening": opening.strip('"“”,，.') + "…"}
+        yield "recall", {"opening": opening.strip('"“”,，.:;?!') + "…"}
 
 
 def _tells_apart(entity: str, reference: Reference, comparison: Comparison) -> bool:

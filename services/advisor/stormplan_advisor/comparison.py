@@ -10,7 +10,7 @@ from importlib.resources import files
 import numpy as np
 
 from stormplan.model.advice import Approach, EventMatch, Fault, Finding, Match, Place, PlotEvent
-from stormplan.model.language import language_of
+from stormplan.model.language import language_of, pattern
 from stormplan_advisor import events, faults, passages, plot, words
 from stormplan_advisor.matching import alignment, duties, facts
 from stormplan_advisor.matching.likeness import Encoded, Index, Likeness
@@ -23,7 +23,7 @@ DOUBT = 0.2
 """A chance this near to that is a close call."""
 UNRELATED = 0.2
 """A passage with no higher cosine to any segment takes no part in the alignment."""
-TRANSLATED = 0.5
+TRANSLATED = 0.35
 """The cosine from which a passage in the other language tells its nearest segment."""
 REPEATED = 0.8
 """A passage with this share of its phrases said before is a repeat, however it was cut."""
@@ -43,6 +43,8 @@ class Told:
     length: float
     """Of the whole text, in words."""
     translated: bool
+    copies: bool
+    """Whether most of it keeps a plan's "shall" and "will"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,7 @@ def read(reference: Reference, segments: list[str]) -> Told:
     translated = language_of(text) != reference.language and words.length(text) > 0
     index = reference.bilingual if translated else reference.index
     texts, owners = _fresh(segments, index, prose=reference.kind != "duties")
+    modal = pattern(reference.language, "retelling", "intention")
     encoded = index.encode([words.respelt(one, index.vocabulary) for one in texts])
     like = index.compare(encoded)
     kept = np.flatnonzero(like.nearness.max(axis=1) > UNRELATED)
@@ -87,6 +90,7 @@ def read(reference: Reference, segments: list[str]) -> Told:
         index=index,
         length=words.length(text),
         translated=translated,
+        copies=2 * sum(bool(modal.search(one)) for one in texts) > len(texts),
     )
 
 
@@ -121,6 +125,8 @@ def compare(reference: Reference, told: Told, approach: Approach = "stormplan") 
             )
         findings.append(finding)
     settled = [_settled(m, findings[reference.events[m.event].segment]) for m, _ in matches]
+    # Words' vectors are most of the memory that a class would take.
+    told = replace(told, passages=[replace(one, term_vectors=None) for one in told.passages])
     return Comparison(told, chances, findings, settled, disorder)
 
 
@@ -164,11 +170,12 @@ def _chances(reference: Reference, told: Told) -> Floats:
         return like.whole
     if told.translated:
         nearest = like.nearness == like.nearness.max(axis=1, keepdims=True)
-        return nearest * alignment.logistic(duties.SHARPNESS * (like.nearness - TRANSLATED))
+        sure = alignment.logistic(duties.SHARPNESS * (like.nearness - TRANSLATED))
+        return np.where(nearest, sure, 0)
+    infer = reference.reader.entailer.infer if reference.language == "en" else None
     if reference.kind == "duties":
-        return duties.link(index, told.passages, like, reference.language)
+        return duties.link(index, told.passages, infer)
     if reference.kind == "facts":
-        infer = reference.reader.entailer.infer if reference.language == "en" else None
         return facts.link(index, told.passages, like, infer, weights())
     return alignment.link(index, like, weights())
 
@@ -194,7 +201,7 @@ def _fault(
         return reference.reader.entailer.infer(premise, hypothesis).contradiction
 
     english = reference.language == "en" and not told.translated
-    claim, found = reference.claim(at), None
+    claim, found = replace(reference.claim(at), quotable=told.copies), None
     # Of passages that are as much about it, the last counts: "will evacuate", then "evacuated".
     for passage in np.flatnonzero(strength >= 0.75 * strength.max())[::-1][:3].tolist():
         fault = faults.fault(claim, told.passages[passage].text, contradiction if english else None)

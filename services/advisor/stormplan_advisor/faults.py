@@ -28,6 +28,8 @@ class Claim:
     duty: bool
     clause: str = ""
     """A duty's whole sentence, which has its figures and its modal."""
+    quotable: bool = True
+    """Whether the plan's own "shall" may be a quotation, as in a report that copies the plan."""
 
 
 class Figure(NamedTuple):
@@ -42,8 +44,6 @@ Contradiction = Callable[[str, str], float] | None
 
 def fault(claim: Claim, told: str, contradiction: Contradiction) -> Fault | None:
     """Return why `told`, which is about the claim, does not bear it out."""
-    if _wrong_figure(claim, told):
-        return "figure"
     language = language_of(told)
     own, said = words.terms(claim.text), words.terms(told)
     verbs = {term.lemma for verb in claim.verbs for term in words.terms(verb)[-2:][:1]}
@@ -51,6 +51,11 @@ def fault(claim: Claim, told: str, contradiction: Contradiction) -> Fault | None
         verbs = {max((t.lemma for t in terms), key=len) for terms in _each_terms(claim.verbs)}
     at, by_verb = _anchor(told, said, own, verbs)
     there, _ = _anchor(claim.text, own, said, verbs)
+    near = claim.duty or _near(_clause_at(told, at), _clause_at(claim.text, there))
+    if _wrong_figure(claim, told, near):
+        return "figure"
+    if not near:
+        return None
     denial = _cue(told, at, "negation")
     forbids = _cue(claim.text, there, "negation")
 
@@ -62,7 +67,7 @@ def fault(claim: Claim, told: str, contradiction: Contradiction) -> Fault | None
     if denial and not forbids:
         # "No ship was let in" is one way to report that the port was closed.
         plainly = claim.duty and (by_verb or not _says(claim.text, "forbidding"))
-        if plainly or ((by_verb or _overlap(said, own) > 0.5) and ruled_out(by_verb)):
+        if plainly or ((by_verb or not claim.duty) and ruled_out(by_verb)):
             return "denied"
     if forbids and by_verb and not (denial or _says(told, "forbidding")) and ruled_out(True):
         return "denied"
@@ -79,7 +84,8 @@ def swapped(event: PlotEvent, told: PlotEvent) -> bool:
     """Whether the doer and the one done to have changed places."""
     roles = head(event.subject), head(event.object)
     reversed_ = head(told.object), head(told.subject)
-    return all(roles) and roles[0] != roles[1] and roles == reversed_ and event.verb == told.verb
+    acts = event.verb == told.verb and not any(event.verb in v for v in both("retelling", "mutual"))
+    return acts and all(roles) and roles[0] != roles[1] and roles == reversed_
 
 
 def _each_terms(texts: Collection[str]) -> Iterator[list[Term]]:
@@ -94,9 +100,11 @@ def _kin(terms: Collection[str]) -> set[str]:
     return {other for term in terms for other in (term, *words.thesaurus().synonyms(term))}
 
 
-def _overlap(said: list[Term], own: list[Term]) -> float:
-    kin = _kin({term.lemma for term in own})
-    return sum(term.lemma in kin for term in said) / max(len(said), 1)
+def _near(told: str, own: str) -> bool:
+    """Whether two clauses of prose speak of one thing; a long scene has many a "not" in it."""
+    said, meant = ({term.lemma for term in words.terms(text)} for text in (told, own))
+    shared = len(said & _kin(meant))
+    return shared >= max(len(said) / 2, len(meant) / 4, 1)
 
 
 def _clauses(text: str) -> list[tuple[int, int]]:
@@ -154,7 +162,9 @@ def _only_intended(claim: Claim, told: str, at: int, by_verb: bool) -> bool:
     if not claim.duty:
         return bool(cue) and not _says(source, "intention") and cue not in source
     # The plan's own "shall" is a quotation, but "we shall" is a promise.
-    return bool(cue) and (cue not in source.lower() or _says(told, "first_person"))
+    return bool(cue) and (
+        not claim.quotable or cue not in source.lower() or _says(told, "first_person")
+    )
 
 
 def _opposed(verbs: set[str], own: list[Term], said: list[Term]) -> bool:
@@ -167,7 +177,7 @@ def _opposed(verbs: set[str], own: list[Term], said: list[Term]) -> bool:
     )
 
 
-def _wrong_figure(claim: Claim, told: str) -> bool:
+def _wrong_figure(claim: Claim, told: str, near: bool) -> bool:
     written = plain(told)
     kept = pattern(language_of(told), "retelling", "denied_figure").sub(" ", written)
     if not (given := _figures(kept)):
@@ -175,10 +185,12 @@ def _wrong_figure(claim: Claim, told: str) -> bool:
     own = _figures(plain(claim.text))
     due = own + [one for one in _figures(plain(claim.clause)) if one.unit == "time"]
     denied = {one.value for one in _figures(written)} - {one.value for one in given}
-    for unit in {one.unit for one in due}:
+    # A figure that counts nothing is a year, or a chapter's number.
+    for unit in {one.unit for one in due} - {""}:
         wanted = [one for one in due if one.unit == unit]
         rivals = [one for one in given if one.unit == unit]
-        if not rivals and (len(own) == len(given) == 1 or denied & {one.value for one in wanted}):
+        alone = near and len(own) == len(given) == 1 and given[0].value > 1
+        if not rivals and (alone or denied & {one.value for one in wanted}):
             rivals = [one for one in given if not one.unit and unit != "time"]
         # In a story, two men for three is a slip of detail.
         matters = claim.duty or max(one.value for one in wanted) > 10

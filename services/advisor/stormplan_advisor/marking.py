@@ -27,6 +27,8 @@ from stormplan_advisor.reference import Reference, check_size
 
 MAX_RETELLINGS = 10_000
 MAX_TOTAL = 10_000_000
+MAX_PAIRS = 10**9
+"""The retellings' characters times the exemplar's segments, by which memory grows."""
 MAX_WORKERS = 4
 FEWEST_GRADED = 12
 
@@ -104,14 +106,21 @@ def train(job: Job, reader: Reader, check: Callable[[], object]) -> TrainedGrade
 
 
 def _reference(job: Job, reader: Reader) -> Reference:
-    if len(job.retellings) > MAX_RETELLINGS or sum(len(r.text) for r in job.retellings) > MAX_TOTAL:
+    total = sum(len(retelling.text) for retelling in job.retellings)
+    if len(job.retellings) > MAX_RETELLINGS or total > MAX_TOTAL:
         raise BadInput(
             f"one request holds at most {MAX_RETELLINGS:,} retellings and {MAX_TOTAL:,} "
             "characters; split it"
         )
     for retelling in job.retellings:
         check_size(retelling.text, retelling.name or "a retelling")
-    return Reference(job.exemplar, job.lines, reader)
+    reference = Reference(job.exemplar, job.lines, reader)
+    if total * len(reference) > MAX_PAIRS:
+        raise BadInput(
+            f"against {len(reference):,} segments, one request holds at most "
+            f"{MAX_PAIRS // len(reference):,} characters; split it"
+        )
+    return reference
 
 
 def _compare(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from stormplan.model.language import HAN, language_of, pattern, sentences
-from stormplan_advisor.words import length
+from stormplan_advisor.words import lemma, length, thesaurus
 
 LONG = 25
 """Words past which a sentence is taken to run on."""
@@ -35,9 +35,25 @@ def passages(segment: str) -> list[str]:
 
 
 def clauses(text: str) -> list[str]:
-    """Return the stretches within which a negation holds."""
-    parts = pattern(language_of(text), "retelling", "breaks").split(text)
-    return [part.strip() for part in parts if length(part)]
+    """Cut a passage where both sides say something; a list of things stays whole."""
+    cuts = [0]
+    joints = [
+        joint.span() for joint in pattern(language_of(text), "retelling", "joints").finditer(text)
+    ]
+    for (start, end), (following, _) in pairwise([*joints, (len(text), 0)]):
+        if _has_verb(text[cuts[-1] : start]) and _has_verb(text[end:following]):
+            cuts.append(end)
+    return [text[start:end].strip() for start, end in pairwise([*cuts, len(text)])]
+
+
+def _has_verb(text: str) -> bool:
+    if language_of(text) == "zh":
+        return length(text) >= 3
+    known = thesaurus()
+    return any(
+        (word in known.irregular or word.endswith("ed")) and lemma(word) in known.verbs
+        for word in re.findall("[a-z]+", text.lower())
+    ) or bool(pattern("en", "retelling", "intention").search(text))
 
 
 def trigrams(text: str) -> list[tuple[str, str, str]]:

@@ -46,7 +46,7 @@ class Reference:
         self.planned = any(segment.step or segment.after for segment in given)
         self.precedes = self._order(name)
         """True where the row's segment must come before the column's."""
-        self.index = Index(self.texts, reader.english) if self.language == "en" else self.bilingual
+        self.index = Index(self._cores, reader.english) if self.language == "en" else self.bilingual
         owners = np.repeat(np.arange(len(self)), np.diff(self.index.first_part)).tolist()
         parts = [part.text for part in self.index.parts]
         self.events = events.events(reader.triples(parts), owners)
@@ -60,8 +60,22 @@ class Reference:
         return len(self.segments)
 
     @cached_property
+    def _cores(self) -> list[str]:
+        """Return the texts, less a "The Collector shall" that several duties begin with."""
+        if self.kind != "duties":
+            return self.texts
+        cuts = [
+            re.match(r"(.{2,60}? (?:shall|must|should|will) )(\w.*)", text) for text in self.texts
+        ]
+        leads, rests = (Counter(cut[part] for cut in cuts if cut) for part in (1, 2))
+        return [
+            cut[2] if cut and leads[cut[1]] > 1 and rests[cut[2]] == 1 else text
+            for cut, text in zip(cuts, self.texts, strict=True)
+        ]
+
+    @cached_property
     def bilingual(self) -> Index:
-        return Index(self.texts, self.reader.multilingual)
+        return Index(self._cores, self.reader.multilingual)
 
     def claim(self, at: int) -> Claim:
         segment = self.segments[at]
@@ -82,7 +96,7 @@ class Reference:
                     f"{name}: segment {self.numbers[at]} comes after one that is not there"
                 )
             precedes[[places[number] for number in segment.after], at] = 1
-        for at in np.flatnonzero(precedes.any(axis=0)):
+        for at in np.flatnonzero(precedes.any(axis=0)).tolist():
             precedes[precedes[:, at] > 0] = np.maximum(precedes[precedes[:, at] > 0], precedes[at])
         return precedes
 

@@ -18,7 +18,7 @@ Codes = NDArray[np.integer]
 FORMAT = 1
 VALUES = 3
 _NAMES: dict[Match, int] = {"missing": 0, "wrong": 0, "exact": 2}
-_TEMPERINGS = (0.0, 0.1, 0.3, 1.0)
+_TEMPERINGS = (1.0, 0.3, 0.1, 0.0)
 
 
 def codes(reference: Reference, comparison: Comparison) -> Codes:
@@ -104,7 +104,8 @@ class Grader:
             shape = len(GRADES), 3 * len(reference), VALUES
             table, centres = np.array(counts, float), np.array(means, float).reshape(len(GRADES))
             bayes = Bayes(table.reshape(shape), centres, float(variance), float(tempering))
-            grader = cls(**stored | {"bayes": bayes})
+            stored["bayes"] = bayes
+            grader = cls(**stored)
             named = grader.assignment in get_args(Assignment) and grader.approach in get_args(
                 Approach
             )

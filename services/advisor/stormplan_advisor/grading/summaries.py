@@ -33,15 +33,16 @@ def measures(told: Sequence[Encoded], nearness: Floats, source: Sequence[Encoded
     own = phrases.difference(trigrams(" ".join(passage.text for passage in source)))
     touched = np.clip(nearness.max(axis=0, initial=0) - RELEVANT, 0, RELEVANT).sum()
     focus = nearness[relevant].max(axis=1).sum()
-    return np.log(
-        FLOORS + np.array([len(terms & known), len(terms - known), len(own), touched, focus])
-    )
+    counts = [len(terms & known), len(terms - known), len(own), touched, focus]
+    logarithms: Floats = np.log(FLOORS + np.array(counts))
+    return logarithms
 
 
 def amounts(measured: Floats, weights: Floats) -> Floats:
     """Return the measures' weighted geometric mean, 0 for a summary that says nothing."""
     shares = weights / weights.sum()
-    return np.maximum(np.exp(measured @ shares) - np.exp(np.log(FLOORS) @ shares), 0)
+    above: Floats = np.exp(measured @ shares) - np.exp(np.log(FLOORS) @ shares)
+    return above.clip(0)
 
 
 def on_scale(found: Floats, quartiles: Floats) -> Floats:

@@ -15,6 +15,8 @@ from stormplan_advisor.networks.encoders import Floats
 
 ORDERLY = 0.9
 """The prior belief that a retelling follows its exemplar's order."""
+RESTATES = 0.7
+"""A passage this near to one segment hardly tells a second by the same words."""
 LINKED = 0.4
 """The chance that makes a link; the best for link F1 on the recalls of films."""
 
@@ -90,6 +92,7 @@ def link_features(like: Likeness, chances: Floats) -> Floats:
         like.whole - like.whole.max(axis=1, keepdims=True),
         like.soft_recall - like.soft_recall.max(axis=0),
         like.shared,
+        like.borrowed * (chances < chances.max(axis=1, keepdims=True)),
         np.ones_like(chances),
     ]
     return np.stack(features, axis=-1)
@@ -110,6 +113,7 @@ def presence_features(index: Index, like: Likeness, links: Floats) -> Floats:
         lengths - lengths.mean(),
         like.soft_recall.max(axis=0),
         like.nearness.max(axis=0),
+        like.borrowed[links.argmax(axis=0), np.arange(len(index))],
         np.ones_like(best),
     ]
     return np.stack(features, axis=-1)
@@ -118,6 +122,11 @@ def presence_features(index: Index, like: Likeness, links: Floats) -> Floats:
 def link(index: Index, like: Likeness, weights: Mapping[str, Floats]) -> Floats:
     """Return the chance that each segment is told, at the passages that tell it."""
     links = pair_chances(index, like, weights)
+    restates = like.whole.max(axis=1, keepdims=True) >= RESTATES
+    lesser = links < links.max(axis=1, keepdims=True)
+    kept = np.where(restates & lesser & (like.borrowed > 0), 0.5, 1)
+    links = links * kept
+    like = like._replace(whole=like.whole * kept, part=like.part * kept)
     present = logistic(presence_features(index, like, links) @ weights["presence"])
     chances: Floats = present * (links >= np.minimum(links.max(axis=0), LINKED))
     return chances

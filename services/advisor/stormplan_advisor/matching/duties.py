@@ -1,62 +1,101 @@
 """A report's passages against a list of duties.
 
 One agency's duties are much alike, so being near a duty proves little. The duties compete for
-the report's words: once a duty has claimed some, the next must be borne out by those left.
+the report's clauses: once one has claimed a clause, another needs the words that set it apart.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from stormplan.model.language import Language
+from stormplan.model.language import language_of, pattern
 from stormplan_advisor.matching.alignment import logistic
 from stormplan_advisor.matching.likeness import Encoded, Index, Likeness
-from stormplan_advisor.networks.encoders import Floats
+from stormplan_advisor.networks.encoders import Floats, Infer
 from stormplan_advisor.passages import clauses
 
-FLOORS = {"en": 0.36, "zh": 0.43}
-"""The least evidence that a duty was reported; the two embedders' cosines differ in scale."""
-MARGIN = 0.06
+FLOOR = 0.36
+"""The least evidence that a duty was reported."""
+MARGIN = 0.08
 """How far behind a clause's best duty another may be, and still be what the clause means."""
-NEW_WORDS = 0.3
-"""The share of a duty that unclaimed words must cover, if its clause has served another."""
-WHOLE = 0.9
-"""A duty with this share of its words in one passage needs none of its own."""
-MATCHED = 0.55
+HUBNESS = 0.25
+"""A duty that is near to all the others is near to any report; this much of that is taken off."""
+HOPELESS, CLEAR = 0.15, 0.5
+"""Between these, or in a close race, the entailment model is asked about the three best duties."""
+ENTAILED, UNPROVEN = 0.3, 0.08
+"""What its yes adds to the evidence, and what being asked takes off."""
+MATCHED = 0.6
+"""The likeness from which two words match, and the share of its words that a second duty needs."""
 SHARPNESS = 20
 
 
-def evidence(like: Likeness) -> Floats:
-    mixed: Floats = 0.5 * like.nearness + 0.3 * like.soft_recall + 0.2 * like.soft_precision
-    return mixed
+def evidence(index: Index, like: Likeness) -> Floats:
+    mixed = 0.5 * like.nearness + 0.3 * like.soft_recall + 0.2 * like.soft_precision
+    corrected: Floats = mixed - HUBNESS * (index.typicality - index.typicality.mean())
+    return corrected
 
 
-def link(index: Index, told: Sequence[Encoded], like: Likeness, language: Language) -> Floats:
+def link(index: Index, told: Sequence[Encoded], infer: Infer | None) -> Floats:
     """Return the chance that each passage reports each duty."""
-    chances, floor = np.zeros(like.whole.shape), FLOORS[language]
-    fits, leads = evidence(like), np.zeros(like.whole.shape)
-    for at, passage in enumerate(told):
-        parts = [part for part in clauses(passage.text) if part != passage.text.strip(".。")]
-        rows = np.vstack([fits[at], evidence(index.compare(index.encode(parts)))])
-        fits[at] = rows.max(axis=0)
-        leads[at] = (rows - rows.max(axis=1, keepdims=True) - (rows < floor)).max(axis=0)
-    free = [np.ones(len(passage.terms)) for passage in told]
-    rows, columns = np.nonzero(fits > floor - MARGIN)
-    for _, at, duty in sorted(zip(-fits[rows, columns], rows, columns, strict=True)):
-        fit, first = fits[at, duty], free[at].all()
-        # A duty that is told again keeps that passage from passing for its nearest neighbour.
-        if chances[:, duty].max() > 0.5 and fit < fits[at].max() and leads[at, duty] < 0:
-            continue
-        own = slice(*index.starts[duty : duty + 2])
-        alike = index.word_matches(told[at], own)[1]
-        alike = np.where(alike > MATCHED, alike, 0)
-        new = (alike * free[at][:, None]).max(axis=0) @ index.weights[own] / index.totals[duty]
-        leading = leads[at, duty] >= -MARGIN
-        if first:
-            borne_out = leading or fit == fits[at].max()
+    cut = [
+        (at, clause)
+        for at, passage in enumerate(told)
+        for clause in clauses(passage.text)
+        if not pattern(language_of(clause), "retelling", "formula").search(clause)
+    ]
+    owners, units = np.array([at for at, _ in cut]), index.encode([text for _, text in cut])
+    like = index.compare(units)
+    fits = evidence(index, like)
+    if infer:
+        for unit, row in zip(units, fits, strict=True):
+            _ask(index, unit, row, infer)
+    chances = np.zeros((len(told), len(index)))
+    claims = np.zeros(len(index))
+    served: dict[int, set[int]] = defaultdict(set)
+    pairs = np.argwhere(fits > FLOOR - MARGIN).tolist()
+    for at, duty in sorted(pairs, key=lambda pair: -fits[*pair]):
+        fit, best = fits[at, duty], int(fits[at].argmax())
+        if claims[duty]:
+            # Told again: that links the clause, but does not use it up.
+            borne_out = duty == best and fit > claims[duty] - 2 * MARGIN
         else:
-            borne_out = new >= NEW_WORDS / (2 if leads[at, duty] == 0 else 1)
-        if borne_out or like.recall[at, duty] >= WHOLE:
-            chances[at, duty] = logistic(SHARPNESS * (fit - floor))
-            free[at] = np.where(alike.max(axis=1) > 0, 0, free[at] * 0.999)
+            rivals = served[at] | ({best} if fit < fits[at, best] - MARGIN else set())
+            borne_out = not rivals or _set_apart(index, units[at], duty, rivals)
+        if borne_out:
+            chance = logistic(SHARPNESS * (fit - FLOOR))
+            chances[owners[at], duty] = max(chances[owners[at], duty], chance)
+        if borne_out and not claims[duty]:
+            claims[duty] = fit
+            # A long duty runs over several clauses of its sentence.
+            rest = (
+                (owners == owners[at])
+                & (like.precision[:, duty] > 0.9)
+                & (like.recall[:, duty] < 0.5)
+            )
+            for clause in (at, *np.flatnonzero(rest).tolist()):
+                served[clause].add(duty)
     return chances
+
+
+def _ask(index: Index, clause: Encoded, fits: Floats, infer: Infer) -> None:
+    """Move a clause's evidence by entailment, which sees through a change of every word."""
+    first, *others = np.argsort(-fits)[:3]
+    close = [duty for duty in others if fits[duty] > fits[first] - 2 * MARGIN]
+    if fits[first] < HOPELESS or (fits[first] > CLEAR and not close):
+        return
+    fits -= UNPROVEN
+    for duty in (first, *close):
+        fits[duty] += ENTAILED * infer(clause.text, index.segments[duty].text).entailment
+
+
+def _set_apart(index: Index, clause: Encoded, duty: int, rivals: set[int]) -> bool:
+    """Whether the clause has most of the duty's words, and most of those that no rival has."""
+    own = index.terms_of(duty)
+    theirs = [set(index.terms[index.terms_of(rival)]) for rival in rivals]
+    if set(index.terms[own]) in theirs:
+        return True
+    found = index.word_matches(clause, own)[1].max(axis=0) > MATCHED
+    weights = index.weights[own]
+    apart = weights * [not any(term in terms for terms in theirs) for term in index.terms[own]]
+    return bool(found @ weights >= MATCHED * weights.sum() and found @ apart > 0.45 * apart.sum())

@@ -1,14 +1,13 @@
 """A summary's passages against short statements, each of which must follow from it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from stormplan_advisor.matching.alignment import logistic
 from stormplan_advisor.matching.likeness import Encoded, Index, Likeness
-from stormplan_advisor.networks.encoders import Floats, Inference
+from stormplan_advisor.networks.encoders import Floats, Infer
 
-Infer = Callable[[str, str], Inference]
 WORTH_ASKING = 0.3
 """With less of a fact's words in the summary, the entailment model is spared the question."""
 

@@ -15,6 +15,8 @@ from stormplan_advisor.passages import passages
 
 SYNONYM = 0.7
 """What a synonym is worth beside the word itself."""
+STRICTER = 1.6
+"""The power that brings the multilingual embedder's higher cosines to the English one's scale."""
 STRANGERS = 0.25
 """How alike the vectors of unrelated words are, which stands in where words have no vectors."""
 
@@ -46,6 +48,8 @@ class Likeness(NamedTuple):
     soft_recall: Floats
     shared: Floats
     """The root of the weight of the words in common."""
+    borrowed: Floats
+    """1 where all that they have in common is also in a segment that is nearer to the passage."""
 
     @property
     def nearness(self) -> Floats:
@@ -85,6 +89,9 @@ class Index:
     def __len__(self) -> int:
         return len(self.segments)
 
+    def terms_of(self, segment: int) -> slice:
+        return slice(self.starts[segment], self.starts[segment + 1])
+
     def weigh(self, terms: Sequence[str]) -> Floats:
         """Return inverse frequencies, 1 for a word of one segment or of none."""
         spread = np.array([self._spread.get(term, 1) for term in terms])
@@ -110,19 +117,24 @@ class Index:
     def _row(self, passage: Encoded) -> Likeness:
         starts, weights = self.starts[:-1], self.weigh(passage.terms)
         same, alike = self.word_matches(passage)
-        shared, soft = (weights @ np.maximum.reduceat(m, starts, axis=1) for m in (same, alike))
+        found, near = (np.maximum.reduceat(m, starts, axis=1) for m in (same, alike))
+        shared, soft = weights @ found, weights @ near
         recall, soft_recall = (
             np.add.reduceat(m.max(axis=0) * self.weights, starts) / self.totals
             for m in (same, alike)
         )
+        whole, parts = self.vectors @ passage.vector, self._part_vectors @ passage.vector
+        if passage.term_vectors is None:
+            whole, parts = (np.maximum(cosines, 0) ** STRICTER for cosines in (whole, parts))
         return Likeness(
-            whole=self.vectors @ passage.vector,
-            part=np.maximum.reduceat(self._part_vectors @ passage.vector, self.first_part[:-1]),
+            whole=whole,
+            part=np.maximum.reduceat(parts, self.first_part[:-1]),
             precision=shared / weights.sum(),
             recall=recall,
             soft_precision=soft / weights.sum(),
             soft_recall=soft_recall,
             shared=np.sqrt(shared),
+            borrowed=(found <= found[:, whole.argmax(), None]).all(axis=0) & (whole < whole.max()),
         )
 
 

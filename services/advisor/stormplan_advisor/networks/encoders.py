@@ -1,6 +1,7 @@
 """The English sentence embedder and the entailment model, each loaded on first use."""
 
 import json
+from collections.abc import Callable
 from threading import Lock
 from typing import NamedTuple
 
@@ -21,6 +22,9 @@ class Inference(NamedTuple):
 
     entailment: float
     contradiction: float
+
+
+Infer = Callable[[str, str], Inference]
 
 
 class Network:
