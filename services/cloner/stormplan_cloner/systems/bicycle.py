@@ -77,7 +77,8 @@ class Bicycle(System):
         return np.column_stack([state[:, :4], angle, np.hypot(x, y)])
 
     def intend(self, seen: Floats) -> Floats:
-        return 4 * seen[:, :1] + seen[:, 1:2] - 0.2 * seen[:, 4:5].clip(-0.5, 0.5)
+        handlebar: Floats = 4 * seen[:, :1] + seen[:, 1:2] - 0.2 * seen[:, 4:5].clip(-0.5, 0.5)
+        return handlebar
 
     def handle(self, intention: Floats, now: Floats) -> Floats:
         short = intention - now[:, 2:3] - 0.06 * now[:, 3:4]
