@@ -13,7 +13,11 @@ from stormplan.client import Client
 from stormplan.model.orders import Followed
 from stormplan.model.situation import Declaration, Situation
 
-SETS = {"orders.txt": "written before tuning", "orders_later.txt": "written after tuning"}
+SETS = {
+    "orders.txt": "written first",
+    "orders_later.txt": "with more near misses",
+    "orders_unseen.txt": "never tuned on",
+}
 
 
 def run(report: Report) -> None:
@@ -42,16 +46,13 @@ def run(report: Report) -> None:
 
         domain, problem = tasks["guangdong II"]
         order = "开放避难场所，然后暂停高空作业。不要发布通告。"
-        for label in ("new to the planner", "warm"):
+        seconds = []
+        for text in ("通知渔船回港，再召开会商会议。", order):
             start = time.perf_counter()
-            steps = len(sp.planner.follow(domain, f"{problem}\n", order).steps)
-            seconds = time.perf_counter() - start
-            report.must(
-                f"an order over {steps} duties, {label}",
-                seconds,
-                "s",
-                at_most=1 if label == "warm" else None,
-            )
+            steps = len(sp.planner.follow(domain, f"{problem}\n", text).steps)
+            seconds.append(time.perf_counter() - start)
+        report.figure("the first order on a large task", seconds[0], "s")
+        report.must(f"the next order, over its {steps} duties", seconds[1], "s", at_most=1)
         for path, text in zip(files, (domain, problem), strict=False):
             path.write_text(text, encoding="utf-8")
         cold = command(STORMPLAN, "follow", *files[:2], "--orders", order, check=False)

@@ -276,7 +276,8 @@ class Writer:
         head = f"{ground.duty} {ground.who} {ground.what}"
         head += f" {ground.to}" if schema in verbs.TELLS else ""
         facts = " ".join([f"({slot} {ground.duty} {value})" for slot, value in slots.items()])
-        title = comment(f"{share.actor or ''} {share.provision.duty.action} {share.provision.what}")
+        work = comment(f"{share.provision.duty.action} {share.provision.what}")
+        title = f"{comment(share.actor or '').strip()} {work}".strip()
         self._static.append(f"(must-{schema} {head}) ; {title}\n      {facts}")
         return draft.step(f"({schema} {head} {' '.join(slots.values())})", tuple(needs))
 

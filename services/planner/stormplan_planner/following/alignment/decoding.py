@@ -22,6 +22,8 @@ class Search:
     """How many steps in a row may go unsaid."""
     shares: bool = False
     """Whether several sentences may speak of one step."""
+    toll: float = 0.0
+    """What each step costs besides its path score."""
     local: float = 0.0
     """At 1 a sentence only chooses among a state's actions; at 0 it also says how well the state
     fits, so that a later sentence can undo a wrong turn."""
@@ -59,7 +61,7 @@ class Decoder:
     def _look(self, state: Any) -> tuple[Options, Floats]:
         options = self.model.options(self.world, state)
         path = options.scores((PATH,), self._path)
-        return options, path - np.logaddexp.reduce(path)
+        return options, path - np.logaddexp.reduce(path) - self.search.toll
 
     def _hear(self, routes: list[Route], sentence: Sentence) -> list[Route]:
         fit = partial(Options.scores, sentence=sentence, meanings=self.model.meanings(sentence))

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cache
 
 from stormplan.errors import BadInput
-from stormplan.model.language import HAN, Language, lexicon, pattern, sentences
+from stormplan.model.language import Language, lexicon, pattern, sentences
 from stormplan.model.orders import OrderClause
-from stormplan_planner.following.pddl.words import listed, plain, words
+from stormplan_planner.following.pddl.words import language_in, listed, plain, words
 
 MAX_CHARACTERS = 20_000
 MAX_SENTENCE = 1_000
@@ -25,7 +25,7 @@ def read_order(text: str, duties: bool = False) -> list[OrderClause]:
     for number, sentence in enumerate(_sentences(text)):
         if len(sentence) > MAX_SENTENCE:
             raise BadInput(f"sentence {number + 1} is over {MAX_SENTENCE:,} characters; divide it")
-        language: Language = "zh" if re.search(f"[{HAN}]", sentence) else "en"
+        language = language_in(sentence)
         reader = _Reader(number, language, duties)
         sentence, earlier = reader.cue("earlier").subn("", sentence)
         found = list(reader.sentence(sentence))
@@ -75,6 +75,8 @@ class _Reader:
 
     def _ordered(self, text: str, ordered: bool) -> Iterator[OrderClause]:
         text = self._trimmed(text)
+        if text.lower() in listed("pronouns") | listed("stop"):
+            return
         found = next(filter(None, (p.match(text) for p in _orderings(self.language))), None)
         if found:
             yield from self._ordered(found["first"], ordered)
@@ -139,7 +141,7 @@ class _Reader:
 
 
 def without_negation(text: str) -> str:
-    language: Language = "zh" if re.search(f"[{HAN}]", text) else "en"
+    language = language_in(text)
     for key in ("forbids", "avoids"):
         text = pattern(language, "orders", key).sub(" ", text)
     return text

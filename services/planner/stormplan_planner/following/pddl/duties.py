@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ VERB = 0.08
 """The weight of the duty's own verb being said."""
 AMISS = 0.25
 """What a duty loses if it acts on none of the things that are named."""
+BARRED = 0.06
+"""What it loses if it cannot be done now, so that of two alike the other is taken."""
 ENOUGH = 0.5
 CLOSE = 0.03
 """A prohibition withholds every duty that fits this nearly as well as the best."""
@@ -51,15 +53,7 @@ def read_entries(problem: str, actions: Sequence[Atom]) -> list[Entry]:
     for duty, who, title in _DUTY.findall(problem):
         if action := of_duty.get(duty):
             actor = names.get(who, "") if title.startswith(names.get(who, "")) else ""
-            work = title.removeprefix(actor).strip()
-            # The title is cut short, and the object's own comment goes further.
-            verb, _, start = work.partition(" ")
-            whole = names.get(action[3], "") if action[3:] else ""
-            entries.append(
-                Entry(
-                    action, actor, f"{verb} {whole}" if whole.startswith(start) and start else work
-                )
-            )
+            entries.append(Entry(action, actor, title.removeprefix(actor).strip()))
     return entries and entries + [Entry((), *parts) for parts in _PROHIBITION.findall(problem)]
 
 
@@ -87,7 +81,8 @@ def _size(word: Word) -> float:
 
 
 class Duties:
-    def __init__(self, entries: Sequence[Entry], embed: Embed) -> None:
+    def __init__(self, entries: Sequence[Entry], possible: Set[Atom], embed: Embed) -> None:
+        self._barred = np.array([bool(e.action) and e.action not in possible for e in entries])
         self.entries, self._embed = entries, embed
         self.kinds = {entry.action: entry.work for entry in entries if entry.action}
         self.titles = {entry.action: entry.title for entry in entries}
@@ -148,7 +143,7 @@ class Duties:
         count = len(self._texts)
         recall, total = np.zeros(len(self.entries)), 1e-9
         covered = np.zeros(len(self._owners))
-        things = []
+        things, deeds = [], []
         for word, keys in _keys(words(clause)):
             credit = np.zeros(len(self._owners))
             for key, worth in sorted(keys.items(), key=lambda item: item[1]):
@@ -163,6 +158,8 @@ class Duties:
                 _size(word) * rarity * np.maximum(texts[self._works], 0.8 * texts[self._actors])
             )
             total += _size(word) * rarity
+            if word.is_verb:
+                deeds.append(texts[self._works])
             if not word.is_verb or any(sense.startswith("nouns.") for sense in word.senses):
                 things.append(np.maximum(texts[self._works], texts[self._actors]))
         matched, whole = (
@@ -172,6 +169,12 @@ class Duties:
         meaning = self._vectors @ self._embed([clause])[0]
         scores: Floats = RECALL * recall / total + PRECISION * matched / (whole + 0.5)
         scores += MEANING * meaning + VERB * np.maximum(covered[self._verbs], self._tells)
+        scores -= BARRED * self._barred
+        if deeds:
+            scores -= VERB * (np.max(deeds, axis=0) < 0.4)
+        if hints.earlier and not things:
+            # A bare "and report" is about the clause before it.
+            scores += MEANING * (self._vectors @ self._embed(hints.earlier[-1:])[0] - 0.5)
         if things:
             scores -= AMISS * (np.max(things, axis=0) < 0.4) * np.clip(4 * (0.8 - meaning), 0, 1)
         scores += [hints.learned.get(entry.work, 0.0) for entry in self.entries]

@@ -44,6 +44,9 @@ class Chaining:
         except TooManyMatches:
             return None
 
+    def possible(self, state: State) -> set[Atom]:
+        return {rule.action for rule in propagate(state, list(self.rules.values())).fired}
+
     def apply(self, state: State, plan: Iterable[Atom]) -> State:
         return state.union(*(self.rules[action].adds for action in plan))
 

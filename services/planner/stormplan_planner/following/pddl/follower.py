@@ -34,7 +34,8 @@ class Follower:
         self.filler: Chaining | Searching
         chaining = Chaining.of(task)
         if chaining and (entries := read_entries(problem, list(chaining.rules))):
-            self.matcher, self.filler = Duties(entries, embed), chaining
+            possible = chaining.possible(task.init)
+            self.matcher, self.filler = Duties(entries, possible, embed), chaining
             self.start = task.init
         else:
             operators = space.reachable(limits.check)

@@ -6,11 +6,12 @@ from functools import cached_property
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
+from stormplan.model.language import lexicon, pattern
 from stormplan.model.pddl import Atom
 from stormplan_planner.following.alignment.model import Floats
 from stormplan_planner.following.pddl.matching import Embed, Hints, Refused, Wish
 from stormplan_planner.following.pddl.mentions import Mention, Objects, name_words
-from stormplan_planner.following.pddl.words import Word, listed, words
+from stormplan_planner.following.pddl.words import Word, language_in, listed, words
 from stormplan_planner.solving.space import Operator, StateSpace
 
 MARGIN = 0.45
@@ -54,20 +55,41 @@ class Names:
     def wishes(self, clause: str, hints: Hints) -> list[Wish]:
         request = self._read(clause, hints.earlier)
         verbs = self._fits(request.words, hints)
-        themes: frozenset[str] = frozenset()
-        if any(word.text.split()[-1] in listed("pronouns") for word in request.words):
-            said = (m for text in hints.earlier[::-1] for m in self.objects.mentions(text)[0])
-            themes = next((mention.objects for mention in said if not mention.role), themes)
-        elif not request.mentions and (strange := self._strange(request.words)):
+        mentions, themes = list(request.mentions), frozenset[str]()
+        said = {word.text.split()[-1] for word in request.words}
+        if said & listed("plural_pronouns") and (several := self._several(hints.earlier)):
+            mentions = several + mentions
+        elif said & listed("pronouns"):
+            named = (m for text in hints.earlier[::-1] for m in self.objects.mentions(text)[0])
+            themes = next((mention.objects for mention in named if not mention.role), themes)
+        elif not mentions and (strange := self._strange(request.words)):
             raise Refused("unmatched", f'the task has nothing called "{strange}"')
         wishes: list[Wish] = []
-        for mentions in _each(request.mentions):
-            scores = dict(self._scores(Request(mentions, request.words), verbs, themes, hints.last))
+        for some in _each(mentions):
+            scores = dict(self._scores(Request(some, request.words), verbs, themes, hints.last))
             if not scores:
-                raise Refused("unmatched", "no action that can ever be taken matches it")
+                return self._gapped(clause, hints)
             least = max(scores.values()) - MARGIN
             wishes.append({action: score for action, score in scores.items() if score >= least})
         return wishes
+
+    def _gapped(self, clause: str, hints: Hints) -> list[Wish]:
+        """Read "put A on B and B on C" as two clauses."""
+        first, *rest = pattern(language_in(clause), "orders", "joints").split(clause, maxsplit=1)
+        if not rest or not all(self.objects.mentions(part)[0] for part in (first, *rest)):
+            raise Refused("unmatched", "no action that can ever be taken matches it")
+        later = hints._replace(earlier=[*hints.earlier, first])
+        return [*self.wishes(first, hints), *self.wishes(rest[0], later)]
+
+    def _several(self, earlier: Sequence[str]) -> list[Mention]:
+        """Return the objects of one sort that were last named together."""
+        for text in earlier[::-1]:
+            named = [m.objects for m in self._read(text, ()).mentions if not m.role]
+            for one in named:
+                alike = [other for other in named if self.objects.alike(min(one), min(other))]
+                if len(alike) > 1:
+                    return [Mention(objects, also=bool(at)) for at, objects in enumerate(alike)]
+        return []
 
     def forbidden(self, clause: str, hints: Hints) -> list[Atom]:
         """Return every action that the words cover: all with the objects, if no verb is known."""
@@ -90,10 +112,17 @@ class Names:
     def _read(self, clause: str, earlier: Sequence[str]) -> Request:
         mentions, rest = self.objects.mentions(clause)
         for at, word in enumerate(rest):
-            nouns = (self.objects.called(noun) for noun in rest[at + 1 : at + 4])
-            if word.text in listed("every") and (names := next(filter(None, nouns), None)):
-                every = [Mention(frozenset([n]), also=bool(i)) for i, n in enumerate(sorted(names))]
-                mentions = every + mentions
+            count = lexicon("en", "orders")["numbers"].get(word.text, 0)
+            nouns = (
+                self.objects.called(noun) for noun in rest[at + 1 : at + 4] if not noun.is_verb
+            )
+            if (count > 1 or word.text in listed("every")) and (
+                names := next(filter(None, nouns), None)
+            ):
+                chosen = enumerate(sorted(names)[: count or None])
+                mentions = [Mention(frozenset([n]), also=bool(i)) for i, n in chosen] + mentions
+        if len(mentions) == 2 and any(word.text in listed("under") for word in rest):
+            mentions = [Mention(mention.objects) for mention in mentions[::-1]]
         bare = all(w.is_empty or (self.objects.called(w) and not w.is_verb) for w in rest)
         if earlier and mentions and bare and not any(word.is_verb for word in rest):
             # "Then ball 2" repeats the clause before with another object.
@@ -113,12 +142,14 @@ class Names:
     def _fits(self, said: Sequence[Word], hints: Hints, guess: bool = True) -> dict[str, float]:
         """Return how well the words fit each schema's name and, less, what it brings about."""
         said = [word for word in said if word.senses or not word.is_empty]
-        fits = {}
+        fits, head = {}, [word for word in said if word.is_verb][:1]
         for name, verb in self._verbs.items():
             each = [_likest(word, said) for word in verb] or [0.0]
+            # A later word that could be a verb is more often a noun: "take it off the pile".
+            each[0] = 0.75 * each[0] + 0.25 * (_likest(verb[0], head) if verb and head else each[0])
             results = (_likest(word, said) for word in self._results[name] if not word.is_empty)
             fit = 0.6 * each[0] + 0.4 * sum(each) / len(each) + 0.25 * sum(each[1:])
-            fits[name] = fit + 0.35 * max(results, default=0) + hints.learned.get(name, 0.0)
+            fits[name] = fit + 0.45 * max(results, default=0) + hints.learned.get(name, 0.0)
         heads = [head for word in said for head in words(word.text.split()[0])]
         if max(fits.values(), default=0) < VERB_ENOUGH and any(" " in w.text for w in said):
             return self._fits(heads, hints, guess)
@@ -147,6 +178,7 @@ class Names:
     ) -> Iterator[tuple[Atom, float]]:
         mentions = request.mentions
         nouns = [set(self.objects.called(word)) for word in request.words if not word.is_verb]
+        nouns = [noun for noun in nouns if noun]
         # An order may give the outcome and leave the action open: "ball 1 to room B".
         vague = all(
             not w.senses
@@ -159,13 +191,16 @@ class Names:
             name, *arguments = operator.action
             said = [mention.objects for mention in mentions]
             said += [themes] * (len(said) == 1 and bool(themes))
+            said += [
+                frozenset(noun) for noun in nouns[:1] if len(said) == 1 and noun.isdisjoint(said[0])
+            ]
             outcome = len(said) > 1 and any(
                 all(not objects.isdisjoint(atom[1:]) for objects in said)
                 for atom in _added(operator)
             )
             if verbs[name] >= VERB_ENOUGH or (outcome and vague):
                 score = verbs[name] + 0.4 * outcome + self._roles(operator, mentions)[0]
-                score += 0.2 * sum(not noun.isdisjoint(arguments) for noun in nouns)
+                score += sum(-0.5 if noun.isdisjoint(arguments) else 0.2 for noun in nouns)
                 score += 0.6 * (not themes.isdisjoint(arguments))
                 yield operator.action, score + 0.02 * len(set(arguments).intersection(last))
 

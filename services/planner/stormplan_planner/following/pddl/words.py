@@ -39,6 +39,11 @@ class Word(NamedTuple):
         return 0.65 + 0.25 * shared / len(self.senses | other.senses) if shared else 0.0
 
 
+def language_in(text: str) -> Language:
+    """An order with any Chinese has Chinese grammar, however many names it spells in letters."""
+    return "zh" if _CHINESE.search(text) else "en"
+
+
 def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("’", "'")
 
@@ -68,7 +73,7 @@ def thesaurus() -> dict[tuple[str, ...], frozenset[str]]:
                     pieces = entry if language == "zh" else map(stem, entry.split("_"))
                     senses[tuple(pieces)].add(f"{part}.{sense}")
     # Chinese has no spaces, so its function words are entries too.
-    keys = "stop", "pronouns", "every", "to"
+    keys = "stop", "pronouns", "every", "to", "under"
     bare = (tuple(word) for key in keys for word in lexicon("zh", "orders")[key].split())
     return dict.fromkeys(bare, frozenset[str]()) | {k: frozenset(v) for k, v in senses.items()}
 

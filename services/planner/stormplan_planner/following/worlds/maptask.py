@@ -27,6 +27,11 @@ class Map:
     def __init__(self, row: Row) -> None:
         self.centres = {mark["id"]: mark["center"] for mark in row["landmarks"]}
         self.names = {mark["id"]: frozenset(_words(mark["name"])) for mark in row["landmarks"]}
+        # A route round a wide landmark stays far from its centre, and so does not count as a visit.
+        self.widths = {
+            mark["id"]: max((math.dist(p, mark["center"]) for p in mark["polygon"]), default=0)
+            for mark in row["landmarks"]
+        }
         self.first = row["gold_landmarks"][0]
         self.lengths = {
             mark: {other: math.dist(a, b) for other, b in self.centres.items()}
@@ -66,6 +71,7 @@ class Map:
         return (
             *(f"over {far}" for far in range(100, min(int(length), 600), 75)),
             f"closer={self.lengths[there][FINISH] < self.lengths[here][FINISH]}",
+            *(f"wider than {wide}" for wide in (50, 70, 90, 120) if self.widths[there] > wide),
             f"between={min(between, 3)}",
             *(["east" if dx > 0 else "west"] if abs(dx) > length / 2 else []),
             *(["south" if dy > 0 else "north"] if abs(dy) > length / 2 else []),
@@ -73,25 +79,28 @@ class Map:
 
     def mentions(self, turns: Sequence[tuple[str, str]]) -> Iterator[Sentence]:
         """Yield a sentence for each time that the giver names a landmark, with the words near."""
+        found = list(self._named(turns))
+        totals = Counter(name for name, _ in found)
+        seen: Counter[frozenset[str]] = Counter()
+        for name, around in found:
+            if seen[name] < MENTIONS:
+                cues = [f"~{other}" for other in around if other not in name]
+                tags = f"<time {seen[name]}>", f"<of {min(totals[name], 6) // 2}>"
+                yield (("<mention>", *tags, *cues, *sorted(name)),)
+            seen[name] += 1
+
+    def _named(
+        self, turns: Sequence[tuple[str, str]]
+    ) -> Iterator[tuple[frozenset[str], list[str]]]:
         names = sorted(set(self.names.values()), key=sorted)
         owners = Counter(word for name in names for word in name)
-        seen: Counter[frozenset[str]] = Counter()
         for words in (_words(text) for speaker, text in turns if speaker == "g"):
             for at, word in enumerate(words):
-                near = set(words[max(0, at - 2) : at + 3])
                 for name in (name for name in names if word in name):
-                    said = name & near
-                    known = said == name or (owners[word] == 1 and words[at - 1] == "the")
-                    if (
-                        known
-                        and seen[name] < MENTIONS
-                        and not name.intersection(words[at + 1 : at + 3])
-                    ):
-                        around = words[max(0, at - CONTEXT - 1) : at + CONTEXT]
-                        cues = [f"~{other}" for other in around if other not in name]
-                        tags = f"<time {min(seen[name], 3)}>", f"<whole {said == name}>"
-                        yield (("<mention>", *tags, *cues, *sorted(name)),)
-                        seen[name] += 1
+                    whole = name.issubset(words[max(0, at - 3) : at + 1])
+                    short = owners[word] == 1 and words[at - 1] == "the"
+                    if (whole or short) and not name.intersection(words[at + 1 : at + 3]):
+                        yield name, words[max(0, at - CONTEXT - 1) : at + CONTEXT]
 
 
 def _words(text: str) -> list[str]:
@@ -99,8 +108,8 @@ def _words(text: str) -> list[str]:
 
 
 class MapTask:
-    training = Training(rounds=2, iterations=25, penalty=4.0, rarest=150, lexical=False)
-    search = Search(beam=12, gap=1, shares=True)
+    training = Training(rounds=2, iterations=25, penalty=4.0, rarest=100, lexical=False)
+    search = Search(beam=12, gap=1, shares=True, toll=1.5)
     folds = ("test",)
 
     def __init__(self, folder: Path) -> None:
