@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 from stormplan.errors import BadInput
 from stormplan.model.review import Review
@@ -23,6 +24,12 @@ BODIES = [
     "Pilot",
 ]
 WORK = ["close the bridge", "open the depot", "inspect the pumps"]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _one_thread():
+    """Torch's threads spin while they wait, which is very slow beside other tests."""
+    torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="module")

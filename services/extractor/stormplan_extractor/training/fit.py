@@ -74,7 +74,6 @@ def fit(
     """
     chance = random.Random(0)
     torch.manual_seed(0)
-    torch.set_flush_denormal(True)
     network.bert.embeddings.requires_grad_(False)
     network.bert.encoder.layer[:frozen].requires_grad_(False)
     groups = [{"params": [*network.heads.parameters(), *network.crf.parameters()], "lr": 10 * rate}]
@@ -86,6 +85,7 @@ def fit(
     fast = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     for epoch in range(epochs):
         network.train()
+        torch.set_flush_denormal(True)
         batches = _batches(epoch_rows(chance), chance)
         total = 0.0
         for step, batch in enumerate(batches):
@@ -100,6 +100,7 @@ def fit(
             optimiser.zero_grad()
             total += loss.item()
         network.eval()
+        torch.set_flush_denormal(False)
         yield total / len(batches)
 
 
