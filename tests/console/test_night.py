@@ -84,6 +84,10 @@ def test_two_officers_and_an_agency_run_a_night_through_a_restart(up):
         expect(lin.locator(".advice")).to_contain_text("Recommended: Level")
         lin.wait_for_selector("#map[data-coast][data-shapes]")
         assert int(lin.get_attribute("#map", "data-shapes")) > 9
+        # The mainland fills the map's north-west corner.
+        coast = lin.locator(".leaflet-land-pane canvas")
+        corner = "(c) => c.getContext('2d').getImageData(c.width / 10, c.height / 8, 1, 1).data[3]"
+        eventually(lambda: coast.evaluate(corner) == 255)
         check(lin)
 
         # From upload to a printed level III checklist in six clicks.

@@ -1,6 +1,7 @@
 import html
 import json
 import re
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from string import Formatter
@@ -168,12 +169,29 @@ def test_the_demo_uses_the_example_plan_and_never_a_record_in_use(sp):
 
 
 def test_a_report_is_shown_beside_what_it_leaves_out_and_to_no_other_agency(sp, person):
-    here = f"/incidents/{Night.open(sp.desk).settle().id}/reports"
-    water = person("Wu", "agency", ("Water Bureau",))
-    assert water.send_form(here, actor="Water Bureau", text="We checked the sea walls.").is_redirect
-    eventually(lambda: "Not mentioned" in water.get(here).text)
-    assert "shall repair the sluices" in water.get(here).text
-    assert "sea walls" not in person("Ma", "agency", ("Police",)).get(here).text
+    duties = duty("a", "III", "水务局", "巡查", "海堤"), duty("b", "III", "水务局", "抢修", "水闸")
+    reading = replace(REVIEW.reading, language="zh", duties=duties)
+    here = f"/incidents/{Night.open(sp.desk, review=Review(reading=reading)).settle().id}/reports"
+    water = person("Wu", "agency", ("水务局",))
+    assert water.send_form(here, actor="水务局", text="我局已巡查海堤。").is_redirect
+    eventually(lambda: "Duty by duty" in water.get(here).text)
+    assert re.findall(r"Not mentioned</span>\s*(\w+)", water.get(here).text) == ["抢修水闸"]
+    assert "海堤" not in person("Ma", "agency", ("公安局",)).get(here).text
+
+
+def test_an_order_changes_the_plan_only_once_accepted_and_until_lifted(sp, person):
+    night, lin = Night.open(sp.desk, "II"), person("Lin")
+    here = f"/incidents/{night.id}/order"
+    refused = lin.send_form(here, text="Fix the sluices, then bake a cake.").text
+    assert "cannot be followed" in refused and "Accept this plan" not in refused
+    text = "Check the sea walls after shutting the bridge."
+    stages = re.findall(r'name="stage" value="(.+?)"', lin.send_form(here, text=text).text)
+    assert night.items()["inspect"].after == ()
+    lin.send_form(f"{here}/accept", text=text, stage=stages, seen=night.revision)
+    assert night.settle().items()["inspect"].after == (night.items()["close"].step,)
+    assert text in lin.get(f"/incidents/{night.id}/handover").text
+    lin.send_form(f"{here}/lift", text=text, seen=night.revision)
+    assert night.settle().items()["inspect"].after == ()
 
 
 def test_an_agencys_goals_are_drawn_over_time(sp, person):

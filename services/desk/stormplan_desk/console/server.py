@@ -27,6 +27,7 @@ from stormplan_desk.console.pages import (
     incidents,
     insight,
     messages,
+    orders,
     pddl,
     plans,
     review,
@@ -35,7 +36,19 @@ from stormplan_desk.console.pages import (
 from stormplan_desk.console.visit import Office, Visit
 from stormplan_desk.console.wording import HERE, catalogue
 
-PAGES = (access, plans, review, graph, pddl, incidents, checklist, storms, messages, insight)
+PAGES = (
+    access,
+    plans,
+    review,
+    graph,
+    pddl,
+    incidents,
+    checklist,
+    orders,
+    storms,
+    messages,
+    insight,
+)
 READER = Caller(name="service:console", role="viewer")
 HEADERS = {
     "Content-Security-Policy": (
@@ -49,6 +62,7 @@ _REFUSALS: dict[type[Exception], tuple[int, str]] = {
     errors.NotFound: (404, "That does not exist. Go back to the start."),
     errors.BadInput: (400, "That cannot be used. Correct it and try again."),
     errors.Conflict: (409, "Nothing was changed. Look at the latest state first."),
+    errors.NoPlan: (409, "No plan was found. Change the request and try again."),
     errors.Unauthenticated: (401, "You are signed out. Sign in again."),
     errors.Forbidden: (403, "Your role does not allow this. Ask an admin."),
     errors.Unavailable: (503, "A service is not answering. Try again shortly."),

@@ -28,16 +28,20 @@
 
   fetch("/coast.json").then((response) => response.json()).then((lands) => {
     const style = { pane: "land", color: "#9fb0a5", weight: 1, fillColor: "#f4f2e8", fillOpacity: 1, interactive: false };
-    const missing = new Set([-360, 0, 360]);
-    // The world repeats past the date line; each copy is drawn when it first comes near.
+    // The world repeats past the date line. Each copy of a land is drawn when it first comes near.
+    const missing = new Set(lands.flatMap((rings) => {
+      const { west, east } = rings[0].reduce(
+        ({ west, east }, [, lon]) => ({ west: Math.min(west, lon), east: Math.max(east, lon) }),
+        { west: Infinity, east: -Infinity },
+      );
+      return [-360, 0, 360, 720].map((turn) => ({ rings, turn, west: west + turn, east: east + turn }));
+    }));
     function cover() {
-      const seen = map.getBounds();
-      for (const turn of missing) {
-        if (seen.getEast() < turn - 195 || seen.getWest() > turn + 195) continue;
-        const moved = lands.map((rings) => rings.map((ring) => ring.map(([lat, lon]) => [lat, lon + turn])));
-        L.polygon(moved, style).addTo(map);
-        missing.delete(turn);
-      }
+      const seen = map.getBounds().pad(0.5);
+      const near = [...missing].filter(({ west, east }) => west <= seen.getEast() && east >= seen.getWest());
+      const moved = near.map(({ rings, turn }) => rings.map((ring) => ring.map(([lat, lon]) => [lat, lon + turn])));
+      if (near.length) L.polygon(moved, style).addTo(map);
+      for (const copy of near) missing.delete(copy);
     }
     map.on("moveend", cover);
     cover();
