@@ -16,7 +16,7 @@ from stormplan.model.situation import Declaration, Situation
 SETS = {
     "orders.txt": "written first",
     "orders_later.txt": "with more near misses",
-    "orders_unseen.txt": "never tuned on",
+    "orders_last.txt": "written last",
 }
 
 
@@ -51,7 +51,7 @@ def run(report: Report) -> None:
             start = time.perf_counter()
             steps = len(sp.planner.follow(domain, f"{problem}\n", text).steps)
             seconds.append(time.perf_counter() - start)
-        report.figure("the first order on a large task", seconds[0], "s")
+        report.figure("an order on a large task that has just changed", seconds[0], "s")
         report.must(f"the next order, over its {steps} duties", seconds[1], "s", at_most=1)
         for path, text in zip(files, (domain, problem), strict=False):
             path.write_text(text, encoding="utf-8")

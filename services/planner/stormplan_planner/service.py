@@ -1,7 +1,7 @@
 """The planner's calls and flows."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,7 @@ from stormplan_planner.validation import validate
 
 if TYPE_CHECKING:
     from stormplan_planner.following.pddl.follower import Follower
+    from stormplan_planner.following.pddl.matching import Embed
 
 
 class PlannerService(Service):
@@ -84,8 +85,13 @@ class PlannerService(Service):
         from stormplan_planner.following.pddl.follower import Follower
 
         task = read_task(domain, problem, domain_name or "domain.pddl", name or "problem.pddl")
-        embed = self.context.client.extractor.embed
-        return Follower(task, problem, embed, self.downward, Limits())
+        return Follower(task, problem, self._embed, self.downward, Limits())
+
+    @cached_property
+    def _embed(self) -> "Embed":
+        from stormplan_planner.following.pddl.matching import remembering
+
+        return remembering(self.context.client.extractor.embed)
 
     @consumes("domains", pb.CompiledTask)
     def on_domains(self, batch: Sequence[Delivery[pb.CompiledTask]]) -> Iterator[Outgoing]:

@@ -41,7 +41,7 @@ class Followed:
     clauses: tuple[OrderClause, ...] = ()
     """In the order of doing."""
     withheld: tuple[OrderedStep, ...] = ()
-    """The actions that were forbidden; at most 200 for a clause."""
+    """The actions that were forbidden: every duty, or up to 200 other actions for a clause."""
     unmet: tuple[str, ...] = ()
     """The problem's goals that the steps do not reach."""
 

@@ -23,6 +23,8 @@ AMISS = 0.25
 BARRED = 0.06
 """What it loses if it cannot be done now, so that of two alike the other is taken."""
 ENOUGH = 0.5
+DOUBTFUL, LEAD = 0.38, 0.2
+"""A score this low is still enough, if it is this far ahead of every other duty's."""
 CLOSE = 0.03
 """A prohibition withholds every duty that fits this nearly as well as the best."""
 _DUTY = re.compile(r"^ *\(must-\S+ (\S+) (\S+)[^;\n]*; (.*)$", re.M)
@@ -132,10 +134,9 @@ class Duties:
 
     def _best(self, scores: Floats) -> int:
         row = int(scores.argmax())
-        if scores[row] < ENOUGH:
-            near = f"; the nearest is: {self.entries[row].title}" * bool(
-                scores[row] > ENOUGH * 0.75
-            )
+        rival = scores[self._works != self._works[row]].max(initial=DOUBTFUL - LEAD)
+        if scores[row] < min(ENOUGH, rival + LEAD):
+            near = f"; the nearest is: {self.entries[row].title}" * bool(scores[row] > DOUBTFUL)
             raise Refused("unmatched", f"no duty in force matches it{near}")
         return row
 
@@ -181,7 +182,7 @@ class Duties:
         opposed = self._opposed(clause)
         if (
             opposed[best := int(scores.argmax())]
-            and scores[best] >= ENOUGH
+            and scores[best] >= DOUBTFUL
             and self.entries[best].action
         ):
             raise Refused(

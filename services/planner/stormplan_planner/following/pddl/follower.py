@@ -114,7 +114,8 @@ class _Run:
                     self._refuse(number, refusal)
                 else:
                     self.banned |= dict.fromkeys(actions, number)
-                    self.withheld += [self.step(a, number) for a in actions[:MAX_WITHHELD]]
+                    shown = actions if isinstance(self.matcher, Duties) else actions[:MAX_WITHHELD]
+                    self.withheld += [self.step(action, number) for action in shown]
 
     def obey(self) -> None:
         for number, clause in enumerate(self.clauses):

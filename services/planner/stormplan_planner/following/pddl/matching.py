@@ -1,7 +1,11 @@
 """What a matcher makes of one clause."""
 
 from collections.abc import Callable, Mapping, Sequence
+from threading import Lock
 from typing import NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
 
 from stormplan.model.orders import Why
 from stormplan.model.pddl import Atom
@@ -28,3 +32,20 @@ class Hints(NamedTuple):
     """The clauses that were followed before it."""
     last: Atom = ()
     """The action that was last asked for."""
+
+
+def remembering(embed: Embed, size: int = 20_000) -> Embed:
+    """An incident's task changes with every tick, but the words of its duties do not."""
+    rows: LRUCache[str, Floats] = LRUCache(size)
+    lock = Lock()
+
+    def remembered(texts: Sequence[str]) -> Floats:
+        with lock:
+            known = {text: rows[text] for text in texts if text in rows}
+        if new := [text for text in texts if text not in known]:
+            known.update(zip(new, embed(new), strict=True))
+            with lock:
+                rows.update(known)
+        return np.array([known[text] for text in texts])
+
+    return remembered

@@ -92,7 +92,9 @@ def words(text: str) -> list[Word]:
             later = (t for t in tokens[at + 2 : at + 7] if t in listed("particles"))
             if (joined := (stems[at], stem(particle := next(later, "")))) in entries:
                 key, said = joined, f"{said} …{particle}"
-        found.append(Word(said, gap.join(key), entries.get(key, frozenset())))
+        root = (stem(re.sub("(?<=....)(?:ation|ion|ment)s?$", "", said)),)
+        senses = entries.get(key) or entries.get(root, frozenset())
+        found.append(Word(said, gap.join(key), senses))
         at += size
     return found
 
