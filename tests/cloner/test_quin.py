@@ -71,6 +71,15 @@ def test_noise_and_a_constant_have_no_signs(local, spread):
     assert leaf.signs == {}
 
 
+@pytest.mark.parametrize("rows", [150, 1000])
+def test_turns_off_the_middle_are_all_found(local, rows):
+    file = table(lambda x, y, a: (x - 3) ** 2 - (y + 4) ** 2, rows=rows)
+    leaves = local.cloner.explain(file, target="z").strategies[0].leaves
+    assert [len(leaf.signs) for leaf in leaves] == [2] * 4
+    for bound in (bound for leaf in leaves for bound in leaf.when):
+        assert bound.value == pytest.approx({"x": 3, "y": -4}[bound.column], abs=0.7)
+
+
 def test_a_switch_has_the_sign_of_its_step(local):
     (leaf,) = local.cloner.explain(table(lambda x, y, a: x > 2), target="z").strategies[0].leaves
     assert leaf.signs == {"x": 1}

@@ -4,6 +4,7 @@ Between two examples every attribute changes at once, so half of all pairs are a
 irrelevant attribute can hide exceptions. A weighted local fit holds the other attributes fixed.
 """
 
+from collections.abc import Iterable
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
@@ -20,8 +21,9 @@ EXCEPTION = 0.1
 """The share of exceptions that the code expects under a sign."""
 CONSISTENT, INCONSISTENT, UNCHANGED = -np.log2(1 - EXCEPTION), -np.log2(EXCEPTION), 1.4
 """Bits for a vector under a sign; an ambiguous one costs 1."""
-INDEPENDENT = 30
-"""Neighbours share their evidence, so each neighbourhood counts as this many vectors at most."""
+INDEPENDENT, CLEAR = 30, 4.0
+"""Neighbours share their noise, so a neighbourhood counts as this many vectors, unless its
+slope is more than this many standard errors."""
 
 
 class Slopes:
@@ -40,11 +42,17 @@ class Slopes:
             # A switch is level nearly everywhere; its signs show only across its steps.
             count, unchanged = max(count, len(y) // 8), 1.0
         chunks = np.array_split(np.arange(len(y)), 1 + len(y) * count // 200_000)
-        t = np.vstack([local.fit(self.columns, rows, count).t for rows in chunks])
+        fits = [local.fit(self.columns, rows, count) for rows in chunks]
+        residuals = local.y - np.concatenate([fit.value for fit in fits])
+        t = np.vstack([fit.t for fit in fits]) * _independence(residuals[np.argsort(moments)])
         sure = t**2 / (t**2 + 4)
+        weight = (INDEPENDENT / count * np.maximum(1, (t / CLEAR) ** 2)).clip(max=1)
+        # No change counts against a sign only if the attribute's usual effect would have shown.
+        usual = np.quantile(np.abs(t), 0.75, axis=0)
+        level = (unchanged - 1) * (INDEPENDENT / count * (usual / CLEAR) ** 2).clip(max=0.2)
         for side, sign in enumerate((1, -1)):
-            bits = sure * np.where(t * sign > 0, CONSISTENT, INCONSISTENT) + (1 - sure) * unchanged
-            self.savings[:, self.columns, side] = (1 - bits) * min(1, INDEPENDENT / count)
+            saved = weight * (1 - np.where(t * sign > 0, CONSISTENT, INCONSISTENT))
+            self.savings[:, self.columns, side] = sure * saved - (1 - sure) * level
             self.savings[:, known == -sign, side] = 0
 
     def leaf(self, rows: Ints) -> tuple[float, Floats]:
@@ -60,6 +68,13 @@ class Slopes:
         """Return the bits, counted from those of leaving every vector ambiguous."""
         cost: Floats = -(saved.max(-1) - self.sign_bits).clip(0).sum(-1)
         return cost
+
+
+def _independence(residuals: Floats) -> float:
+    """Return what a t value shrinks by when each row's noise lingers into the next."""
+    signs = np.sign(residuals)
+    lingering = float(np.clip((signs[1:] * signs[:-1]).mean(), 0, 0.8))
+    return float(np.sqrt((1 - lingering) / (1 + lingering)))
 
 
 class _Fit(NamedTuple):
@@ -80,20 +95,21 @@ class _Local:
         enough = 1 - max(0.015, 2 / len(self.probes))
         chosen, least = list[int](), float(np.abs(self.y - self.y.mean())[self.probes].mean())
 
-        def judged(columns: list[int]) -> tuple[float, list[int]]:
-            return min(self.error(columns, count) for count in (30, 120, 480)), columns
+        def best(tried: Iterable[list[int]]) -> tuple[float, list[int]]:
+            near = sorted((min(self.error(c, 30), self.error(c, 120)), c) for c in tried)
+            return min((min(error, self.error(c, 480)), c) for error, c in near[:2])
 
         while len(chosen) < min(MAX_ATTRIBUTES, self.x.shape[1]):
             others = [column for column in range(self.x.shape[1]) if column not in chosen]
-            error, columns = min(judged([*chosen, column]) for column in others)
-            if error >= least * enough and 2 <= len(others) <= 10:
+            error, columns = best([*chosen, column] for column in others)
+            if error >= least * enough and 2 <= len(others) <= (5 if chosen else 12):
                 # In a product neither factor helps alone.
-                error, columns = min(judged([*chosen, *two]) for two in combinations(others, 2))
+                error, columns = best([*chosen, *two] for two in combinations(others, 2))
             if error >= least * enough:
                 break
             chosen, least = columns, error
         for column in chosen[:-1]:
-            error, columns = judged([other for other in chosen if other != column])
+            error, columns = best([[other for other in chosen if other != column]])
             if error * enough <= least:
                 chosen, least = columns, error
         return sorted(chosen)
