@@ -131,9 +131,9 @@ if (topics) {
   document.addEventListener("visibilitychange", () => { listen(); if (!document.hidden) redraw(); });
   addEventListener("pagehide", () => { stream?.close(); clearTimeout(silence); });
   addEventListener("offline", drop);
-  // Time alone makes a step overdue.
-  setInterval(() => document.hidden || redraw(), 60000);
 }
+// Time alone makes a step overdue, and the public page has no stream.
+if (topics || $("[data-polled]")) setInterval(() => document.hidden || redraw(), 60000);
 
 // Dialogs and forms
 
