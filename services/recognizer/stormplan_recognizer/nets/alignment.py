@@ -1,6 +1,6 @@
 """Optimal alignments of a growing trace with every goal's net at once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -25,6 +25,19 @@ class Frontier:
     heads: Ints
     mass: Floats
     seen: Flags
+
+
+class Encoder:
+    """Activities to their ids, or -1. A stream's usual single event needs no new array."""
+
+    def __init__(self, ids: Mapping[str, int]) -> None:
+        self._ids = ids
+        self._single = {activity: np.array([index], np.int32) for activity, index in ids.items()}
+
+    def encode(self, trace: Sequence[str]) -> Ints:
+        if len(trace) == 1 and (single := self._single.get(trace[0])) is not None:
+            return single
+        return np.array([self._ids.get(activity, -1) for activity in trace], np.int32)
 
 
 class Aligner:
@@ -52,6 +65,8 @@ class Aligner:
             members[[parts[part] for part in goal], column] = True
         weights = np.array([edge.weight for edge in self.edges], np.float64)
         self.graph = Graph(states, edges, weights, by_label, bounds.astype(np.int32), members)
+        self._arrays = self.graph[:]
+        self.encode = Encoder(self.ids).encode
         reached = cheapest(self.starts[:-1], self.edges)
         self._cost = np.array([reached[s].cost for s in range(self.starts[-1])], np.int32)
         heads = [(p.to_go[0], 0, 0, start) for p, start in zip(parts, self.starts, strict=False)]
@@ -67,17 +82,13 @@ class Aligner:
         seen = np.zeros(len(self.ids), np.bool_)
         return Frontier(0, self._cost.copy(), self._heads.copy(), mass, seen)
 
-    def encode(self, trace: Sequence[str]) -> Ints:
-        ids = self.ids
-        return np.array([ids.get(activity, -1) for activity in trace], np.int32)
-
     def advance(
         self, frontier: Frontier, ids: Ints, terms: Floats = NO_TERMS, lam: float = 1.0
     ) -> Flags:
         """Align further events; return whether each continued each goal's run without a fault."""
         f = frontier
         continued: Flags = kernels.advance(
-            self.graph, f.cost, f.heads, f.mass, f.seen, ids, terms, f.events, lam
+            self._arrays, f.cost, f.heads, f.mass, f.seen, ids, terms, f.events, lam
         )
         f.events += len(ids)
         return continued
@@ -90,7 +101,7 @@ class Aligner:
         return rows
 
     def following(self, frontier: Frontier, goal: int, most: int) -> list[str]:
-        ids = kernels.enabled(self.graph, frontier.heads, goal, most)
+        ids = kernels.enabled(self._arrays, frontier.heads, goal, most)
         return [self.activities[index] for index in ids.tolist()]
 
     def moves(self, trace: Sequence[str]) -> list[Move]:
@@ -121,7 +132,7 @@ class Aligner:
     def _trace_back(self, trace: Sequence[str], midway: bool, open_ended: bool) -> list[list[int]]:
         cost = np.zeros_like(self._cost) if midway else self._cost.copy()
         starts = self._heads[:0] if midway else self._heads
-        rows = kernels.trace_back(self.graph, cost, starts, self.encode(trace), open_ended)
+        rows = kernels.trace_back(self._arrays, cost, starts, self.encode(trace), open_ended)
         return list(rows.tolist())
 
     def _cheapest_path(self, start: int, edge: int) -> list[int]:

@@ -38,6 +38,10 @@ class Graph(NamedTuple):
     """Whether each part belongs to each goal."""
 
 
+Arrays = tuple[Ints, Ints, Floats, Ints, Ints, Flags]
+"""A `Graph` as a plain tuple, which numba takes in less than half the time."""
+
+
 @njit(cache=True)
 def _step(
     graph: Graph, cost: Ints, mass: Floats, origin: Ints, activity: int, term: float, node: int
@@ -96,7 +100,7 @@ def _step(
 
 @njit(cache=True)
 def advance(
-    graph: Graph,
+    arrays: Arrays,
     cost: Ints,
     heads: Ints,
     mass: Floats,
@@ -110,6 +114,7 @@ def advance(
 
     After the states' masses, `mass` holds that of each part's head and then the sum of all terms.
     """
+    graph = Graph(*arrays)
     states, members, nowhere = graph.states, graph.members, np.empty(0, np.int32)
     continued = np.zeros((len(activities), members.shape[1]), np.bool_)
     for i in range(len(activities)):
@@ -161,13 +166,16 @@ def totals(members: Flags, heads: Ints, mass: Floats, events: int) -> Floats:
 
 
 @njit(cache=True)
-def trace_back(graph: Graph, cost: Ints, starts: Ints, activities: Ints, open_ended: bool) -> Ints:
+def trace_back(
+    arrays: Arrays, cost: Ints, starts: Ints, activities: Ints, open_ended: bool
+) -> Ints:
     """Return two rows by event: its matched edge, and the state from which model moves led there.
 
     Either is -1 if there is none. `starts` are the first heads, or empty for a start anywhere.
     If `open_ended`, a part takes its optimal alignment with the start of a run where that matches
     more events than the one with a complete run.
     """
+    graph = Graph(*arrays)
     bounds, edges, states = graph.bounds, graph.edges, graph.states
     size = 0
     for activity in activities:
@@ -214,8 +222,9 @@ def trace_back(graph: Graph, cost: Ints, starts: Ints, activities: Ints, open_en
 
 
 @njit(cache=True)
-def enabled(graph: Graph, heads: Ints, goal: int, most: int) -> Ints:
+def enabled(arrays: Arrays, heads: Ints, goal: int, most: int) -> Ints:
     """Return up to `most` activities that can come next for `goal`, the most taken first."""
+    graph = Graph(*arrays)
     states, edges = graph.states, graph.edges
     weights = np.zeros(len(graph.bounds) - 1)
     visited, stack, size = np.zeros(len(states), np.bool_), np.empty(len(states), np.int32), 0

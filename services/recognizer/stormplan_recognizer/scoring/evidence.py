@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from stormplan_recognizer.nets.alignment import Encoder
 from stormplan_recognizer.nets.kernels import Flags, Floats, Ints
 from stormplan_recognizer.nets.net import Example
 from stormplan_recognizer.scoring import kernels
@@ -64,6 +65,7 @@ class Weigher:
         self._counts = counts = Counts(examples, goals)
         self._coefficients, self._direct = calibration.coefficients(), calibration.direct
         self._stranger = lru_cache(1024)(counts.stranger)
+        self._tables, self._encode = counts.tables[:], Encoder(counts.ids).encode
         self._no_strangers = np.empty((0, kernels.ROWS, len(goals)))
 
     def start(self) -> Evidence:
@@ -75,10 +77,10 @@ class Weigher:
 
     def advance(self, evidence: Evidence, activities: Sequence[str]) -> Evidence:
         known, e = self._counts.ids, evidence
-        ids = np.array([known.get(activity, -1) for activity in activities], np.int32)
+        ids = self._encode(activities)
         new = [self._stranger(activity) for activity in activities if activity not in known]
         strangers = np.array(new) if new else self._no_strangers
-        kernels.gather(self._counts.tables, strangers, e.sums, e.seen, e.place, ids)
+        kernels.gather(self._tables, strangers, e.sums, e.seen, e.place, ids)
         return evidence
 
     def probabilities(self, evidence: Evidence, events: int) -> list[float]:

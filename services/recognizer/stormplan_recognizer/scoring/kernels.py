@@ -31,7 +31,7 @@ class Tables(NamedTuple):
 
 @njit(cache=True)
 def gather(
-    tables: Tables,
+    arrays: tuple[Floats, NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]],
     strangers: Floats,
     evidence: Floats,
     seen: NDArray[np.bool_],
@@ -42,7 +42,7 @@ def gather(
 
     `place` holds the previous activity and the number of distinct ones.
     """
-    goals, stranger = evidence.shape[1], 0
+    tables, goals, stranger = Tables(*arrays), evidence.shape[1], 0
     odd = np.empty(goals)
     for activity in activities:
         rows = tables.rows[activity] if activity >= 0 else strangers[stranger]
