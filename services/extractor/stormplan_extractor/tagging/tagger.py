@@ -165,7 +165,7 @@ class Tagger:
             places = [(one.row, *one.predicate[1:]) for one in found[at : at + step]]
             rows, starts, ends = np.array(places).T
             parts = []
-            size = max(1, 2 * self._budget // int(lengths[rows[0]]))
+            size = max(1, self._budget // int(lengths[rows[0]]))
             for part in (slice(n, n + size) for n in range(0, len(rows), size)):
                 own, width = rows[part], int(lengths[rows[part][0]])
                 near = distances(starts[part], ends[part], width)
