@@ -1,7 +1,6 @@
 """Place names and where they are, with no network."""
 
 import gzip
-import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -9,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from stormplan.model.geography.sphere import distance
 from stormplan.model.language import HAN, lexicon
 from stormplan.model.triage import NamedPlace
 
@@ -99,6 +99,4 @@ def _dominant(own: list[Site]) -> Site | None:
 
 
 def _km(site: Site, point: Point) -> float:
-    lat, lon, other_lat, other_lon = map(math.radians, (site.lat, site.lon, *point))
-    across = math.cos(lat) * math.cos(other_lat) * math.cos(lon - other_lon)
-    return 6371 * math.acos(max(-1.0, min(1.0, math.sin(lat) * math.sin(other_lat) + across)))
+    return float(distance(site.lat, site.lon, *point))
