@@ -17,7 +17,7 @@ from stormplan.model.advice import Exemplar, duties_of
 from stormplan.model.language import language_of, lexicon
 from stormplan.model.situation import Declaration, Situation
 from stormplan_advisor import comparison, words
-from stormplan_advisor.grading import evaluation, scores, summaries
+from stormplan_advisor.grading import evaluation, scores
 from stormplan_advisor.grading.bayes import Codes
 from stormplan_advisor.reference import Reference
 from stormplan_advisor.training import corpus, rebuild
@@ -89,8 +89,8 @@ def grades(report: Report, data: Path) -> None:
 
     def advisor(known: Codes, held: Codes) -> Codes:
         weights = rebuild.summary_weights(measured[known], [rows[at] for at in known])
-        found = summaries.amounts(measured[held], weights["summary"])
-        values = summaries.on_scale(found, weights["quartiles"])
+        reference, compared = classes[prompts[held[0]]]
+        values = scores.scores(reference, compared, "summary", weights)
         return np.searchsorted(scores.CUTS["summary"], values, "right")
 
     methods = {

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from stormplan.errors import BadInput
 from stormplan.model.advice import GRADES, Exemplar, Retelling, Segment
+from stormplan_advisor.training import corpus
 
 STORY = (Path(__file__).parents[2] / "examples" / "nils.txt").read_text("utf-8")
 RETOLD = [
@@ -236,6 +237,16 @@ def test_a_class_of_brief_texts_on_a_long_one_is_graded_as_summaries(local):
     long = " ".join(f"{sentence[:-1]} in year {n}." for n in range(3) for sentence in RETOLD)
     assert local.advisor.advise(long, RETOLD).assignment == "summary"
     assert local.advisor.advise(long, RETOLD[:2]).assignment == "retelling"
+
+
+@pytest.mark.slow
+def test_another_story_does_not_raise_real_summaries(local, shared):
+    folder = shared / "data" / "retellings"
+    film = corpus.stories(folder, "filmfest")[0][1][0]["retelling"][:8]
+    segments, rows = corpus.stories(folder, "commonlit", 4)[1]
+    texts = [row["retelling"] + padding for row in rows for padding in ([], film)]
+    found = marked(local, *texts, exemplar=" ".join(segments), assignment="summary")
+    assert all(b.score <= a.score for a, b in zip(found[::2], found[1::2], strict=True))
 
 
 def test_naive_bayes_learns_a_teacher_who_only_cares_for_the_fox(sp):

@@ -12,7 +12,7 @@ import numpy as np
 from stormplan.model.advice import Approach, EventMatch, Fault, Finding, Match, Place, PlotEvent
 from stormplan.model.language import language_of, pattern
 from stormplan_advisor import events, faults, passages, plot, words
-from stormplan_advisor.matching import alignment, duties, facts
+from stormplan_advisor.matching import alignment, duties, facts, relevance
 from stormplan_advisor.matching.likeness import Encoded, Index, Likeness
 from stormplan_advisor.networks.encoders import Floats
 from stormplan_advisor.reference import Reference
@@ -55,7 +55,7 @@ class Comparison:
     findings: list[Finding]
     events: list[EventMatch]
     disorder: Floats
-    """For each segment, the share of those ordered with it that are told on its wrong side."""
+    """For each segment, about the share of the others told that are on its wrong side."""
 
     @property
     def present(self) -> list[int]:
@@ -73,7 +73,8 @@ def weights() -> dict[str, Floats]:
     return {name: np.array(values) for name, values in stored["weights"].items()}
 
 
-def read(reference: Reference, segments: list[str]) -> Told:
+def read(reference: Reference, segments: list[str], sifted: bool = True) -> Told:
+    """The weights are fitted on text that is not `sifted` for relevance, which needs weights."""
     text = " ".join(segments)
     translated = language_of(text) != reference.language and words.length(text) > 0
     index = reference.bilingual if translated else reference.index
@@ -81,7 +82,9 @@ def read(reference: Reference, segments: list[str]) -> Told:
     modal = pattern(reference.language, "retelling", "intention")
     encoded = index.encode([words.respelt(one, index.vocabulary) for one in texts])
     like = index.compare(encoded)
-    kept = np.flatnonzero(like.nearness.max(axis=1) > UNRELATED)
+    kept = np.flatnonzero(like.nearness.max(axis=1) > UNRELATED).tolist()
+    if sifted and kept and reference.kind == "story" and not translated:
+        kept = sorted({*kept} & {*relevance.relevant(index, encoded, like, weights()["relevance"])})
     return Told(
         segments=segments,
         passages=[encoded[at] for at in kept],
@@ -216,7 +219,8 @@ def _order(precedes: Floats, times: Floats) -> tuple[list[tuple[Place, int | Non
     """Blame as few segments as will leave the rest in order, the worst placed first."""
     told = times >= 0
     crossed = (precedes > 0) & (times[:, None] > times) & told & told[:, None]
-    disorder = (crossed | crossed.T).sum(axis=1) / np.maximum((precedes + precedes.T).sum(1), 1)
+    # With the 2, an event in the wrong place is still worth more than none.
+    disorder = (crossed | crossed.T).sum(axis=1) / ((precedes + precedes.T) @ told + 2)
     places: list[tuple[Place, int | None]] = [("in_order" if t else "absent", None) for t in told]
     counts = crossed.sum(axis=0) + crossed.sum(axis=1)
     while counts.any():

@@ -52,7 +52,7 @@ def mark(job: Job, reader: Reader, check: Callable[[], object]) -> Marking:
     ranked = grader.ranking if grader else advice.ranking(reference, compared)
     feedback = []
     for retelling, one, value in zip(job.retellings, compared, values, strict=True):
-        grade = scores.grade(value, asked, one)
+        grade = scores.grade(reference, value, asked, one)
         if grader and value:
             odds = grader.bayes.odds(bayes.codes(reference, one)[None], np.array([value]))
             grade = GRADES[int(odds.argmax())]
@@ -81,7 +81,10 @@ def train(job: Job, reader: Reader, check: Callable[[], object]) -> TrainedGrade
     compared, asked, values = _compare(job, reference, check)
     features, scored = np.array([bayes.codes(reference, one) for one in compared]), np.array(values)
     default = np.array(
-        [GRADES.index(scores.grade(v, asked, one)) for v, one in zip(values, compared, strict=True)]
+        [
+            GRADES.index(scores.grade(reference, v, asked, one))
+            for v, one in zip(values, compared, strict=True)
+        ]
     )
 
     def learned(known: bayes.Codes, held: bayes.Codes) -> bayes.Codes:
@@ -134,7 +137,7 @@ def _compare(
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS)) as pool:
         compared = list(pool.map(compare, job.retellings))
     asked = job.assignment or scores.assignment(reference, [one.told.length for one in compared])
-    return compared, asked, scores.scores(reference, compared, asked)
+    return compared, asked, scores.scores(reference, compared, asked, comparison.weights())
 
 
 def _feedback(

@@ -1,14 +1,14 @@
 """The score and grade that need no graded examples."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import median
 
 import numpy as np
 
 from stormplan.model.advice import GRADES, Assignment, Grade
 from stormplan_advisor import words
-from stormplan_advisor.comparison import Comparison, weights
+from stormplan_advisor.comparison import Comparison
 from stormplan_advisor.grading import summaries
 from stormplan_advisor.networks.encoders import Floats
 from stormplan_advisor.reference import Reference
@@ -21,9 +21,9 @@ CUTS: dict[Assignment, tuple[float, ...]] = {
 """The least scores that are fair, good and excellent."""
 KEY_SEGMENT = 0.5
 """How much more than the least important segment the most important one counts."""
-DISORDER = {"retelling": 0.6, "summary": 0.05, "report": 0.3}
+DISORDER = {"retelling": 0.5, "summary": 0.05, "report": 0.3}
 """The share of its credit that a segment loses for being on the wrong side of all the others."""
-PADDING = {"retelling": 0.1, "summary": 0.02, "report": 0.02}
+PADDING = {"retelling": 0.3, "summary": 0.3, "report": 0.02}
 """The share of its score that a text of nothing but padding would lose."""
 FAINT, CLEAR = 0.25, 0.5
 """Between these cosines a story's link goes from resting on order alone to earning full credit."""
@@ -39,12 +39,17 @@ def assignment(reference: Reference, lengths: Sequence[float]) -> Assignment:
     return "summary" if brief else "retelling"
 
 
-def scores(reference: Reference, compared: Sequence[Comparison], asked: Assignment) -> list[float]:
+def scores(
+    reference: Reference,
+    compared: Sequence[Comparison],
+    asked: Assignment,
+    fitted: Mapping[str, Floats],
+) -> list[float]:
     if asked == "summary" and compared:
         measured = np.array([measures(reference, one) for one in compared])
-        found = summaries.amounts(measured, weights()["summary"])
+        found = summaries.amounts(measured, fitted["summary"])
         orders = [one.disorder.sum() / max(len(one.present), 1) for one in compared]
-        values = summaries.on_scale(found, weights()["quartiles"])
+        values = summaries.on_scale(found, fitted["quartiles"])
         values = values * (1 - DISORDER[asked] * np.array(orders))
     else:
         values = np.array([_coverage(reference, one, asked) for one in compared])
@@ -54,10 +59,11 @@ def scores(reference: Reference, compared: Sequence[Comparison], asked: Assignme
     ]
 
 
-def grade(value: float, asked: Assignment, comparison: Comparison) -> Grade:
+def grade(reference: Reference, value: float, asked: Assignment, comparison: Comparison) -> Grade:
     """An excellent text gets no pointers, so it has nothing wrong, and a report nothing missing."""
     barred = ("wrong", "missing") if asked == "report" else ("wrong",) * (asked == "retelling")
     flawed = any(finding.match in barred for finding in comparison.findings)
+    flawed |= reference.planned and bool(comparison.disorder.any())
     return GRADES[min(bisect_right(CUTS[asked], value), 2 if flawed else 3)]
 
 

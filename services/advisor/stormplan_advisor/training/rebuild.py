@@ -9,9 +9,9 @@ import numpy as np
 from scipy.optimize import nnls
 
 from stormplan.model.advice import Exemplar
-from stormplan_advisor import comparison
+from stormplan_advisor import comparison, passages
 from stormplan_advisor.grading import summaries
-from stormplan_advisor.matching import alignment, facts
+from stormplan_advisor.matching import alignment, facts, relevance
 from stormplan_advisor.matching.likeness import Index, Likeness
 from stormplan_advisor.networks import store
 from stormplan_advisor.networks.encoders import Embedder, Entailer, Floats
@@ -46,6 +46,7 @@ def weights_file(folder: Path) -> str:
         **story_weights(recalls),
         "facts": logistic_weights(np.concatenate(described), np.array(present, float)),
         **summary_weights(*summary_table(folder, reader)),
+        "relevance": relevance_weights(folder, reader),
     }
     sets = {name: (folder / f"{name}.jsonl.gz").read_bytes() for name in SAMPLES}
     manifest = {
@@ -70,8 +71,25 @@ def read(
     for segments, rows in corpus.stories(folder, name, SAMPLES[name]):
         reference = Reference(Exemplar(text=corpus.lines(segments)), True, reader)
         for row in rows:
-            if (told := comparison.read(reference, row["retelling"])).passages:
+            if (told := comparison.read(reference, row["retelling"], sifted=False)).passages:
                 yield reference, told, row
+
+
+def relevance_weights(folder: Path, reader: Reader) -> Floats:
+    """Set each text's passages against its own exemplar, and against those of three others."""
+    sets = [*corpus.stories(folder, "filmfest", 3), *corpus.stories(folder, "commonlit", 60)]
+    indices = [Index(segments, reader.english) for segments, _ in sets]
+    described, own = [], []
+    for at, (_, rows) in enumerate(sets):
+        parts = [
+            part for row in rows for one in row["retelling"] for part in passages.passages(one)
+        ]
+        told = reader.english(parts)
+        for step, some in (0, told), (1, told[::3]), (5, told[1::3]), (9, told[2::3]):
+            index = indices[(at + step) % len(sets)]
+            described.append(relevance.features(index, some, index.compare(some)))
+            own += [step == 0] * len(some)
+    return logistic_weights(np.concatenate(described), np.array(own, float))
 
 
 def story_weights(recalls: Sequence[Recall]) -> dict[str, Floats]:
