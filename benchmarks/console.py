@@ -72,7 +72,7 @@ def run(report: Report) -> None:
             pages |= {name: f"{incident}/{name}" for name in ("timeline", "handover", "checklist")}
             for name, path in pages.items():
                 visit = {"": partial(load, first, url + path)}
-                report.figure(f"{name}, the first time", side_by_side(visit, 1)[""], "s")
+                report.must(f"{name}, the first time", side_by_side(visit, 1)[""], "s", at_most=1)
                 report.must(f"{name}, again", side_by_side(visit, 3)[""], "s", at_most=1)
 
             first.goto(f"{url}{incident}/checklist?q=repair")

@@ -125,6 +125,10 @@ def test_two_officers_and_an_agency_run_a_night_through_a_restart(up):
         expect(lin.locator(".duty").first).to_contain_text("市河道处")
         lin.locator(".duty").first.press("u")
         expect(lin.locator(".duty").first).not_to_contain_text("市河道处")
+        verb = lin.locator(".text mark.action").first
+        verb.select_text()
+        press(lin, "Add a duty")
+        expect(dialog.locator("[name=action]")).to_have_value(verb.inner_text())
 
         # A second officer, and an agency on a phone in Chinese.
         id = incident.rpartition("/")[2]
@@ -178,6 +182,12 @@ def test_two_officers_and_an_agency_run_a_night_through_a_restart(up):
         press(chen.locator("#bulk"), "Confirm")
         expect(chen.locator(".message")).to_have_count(0)
         chen.close()
+
+        # An order that cannot be followed is answered in its dialog.
+        press(lin, "Give an order")
+        dialog.locator("textarea").fill("Bake a cake.")
+        press(dialog, "Show its plan")
+        expect(dialog).to_contain_text("cannot be followed")
 
         # Escalate, stand down, close and hand over.
         for link, button in (("Level II", "Declare Level II"), ("Stand down", "Stand down")):
