@@ -16,7 +16,7 @@ from stormplan_extractor.tagging.runtime import Model
 from stormplan_extractor.training.scores import f1
 from stormplan_extractor.training.triage import Message, fit, messages, see_all
 from stormplan_extractor.triage.features import Seen
-from stormplan_extractor.triage.triager import names, scores
+from stormplan_extractor.triage.triager import names, scores, urgency
 
 TASKS = {"informative": "crisislex_t26", "category": "humaid"}
 
@@ -30,7 +30,7 @@ def run(report: Report) -> None:
 
 
 def compare(report: Report, labelled: Sequence[Message], seen: Sequence[Seen]) -> None:
-    rows = np.zeros((len(seen), 9))
+    rows = np.zeros((len(seen), 9), np.float32)
     peers = {(task, kind): np.zeros(len(seen), int) for task in TASKS for kind in range(2)}
     gold: Counter[Hashable] = Counter()
     found: Counter[Hashable] = Counter()
@@ -70,7 +70,7 @@ def compare(report: Report, labelled: Sequence[Message], seen: Sequence[Seen]) -
         report.aim(f"{task}: gain", mine - best, at_least=0.05)
         report.figure(f"{task}: our Chinese messages", score(ours[task].tolist(), "messages-zh"))
     tweets = [at for at, message in enumerate(labelled) if message.source == "humaid"]
-    top = sorted(tweets, key=lambda at: -rows[at, 1])[: len(tweets) // 10]
+    top = sorted(tweets, key=lambda at: -urgency(rows[at]))[: len(tweets) // 10]
     caught, urgent = (sum(bool(labelled[at].urgent) for at in part) for part in (top, tweets))
     report.figure("urgent requests in the top tenth by urgency", caught / urgent)
     report.figure("place F1", f1(gold, found))

@@ -98,6 +98,22 @@ def test_these_ships_are_the_ships_named_before():
     assert [duty.actor for duty in reading.duties] == ["Large ships"] * 2
 
 
+@pytest.mark.parametrize(
+    ("text", "line", "duty"),
+    [
+        ("水位不得超过汛限。", "- | !超过 | 水位 + 汛限", (None, "!超过", "汛限（水位）")),
+        (
+            "港务局对船只实行管制。",
+            "港务局 | 实行 | 对船只 + 管制",
+            ("港务局", "实行", "对船只管制"),
+        ),
+        ("局长或副局长主持会商。", "局长或 | 主持 | 会商", ("局长", "主持", "会商")),
+    ],
+)
+def test_the_pieces_of_a_duty_read_sensibly(text, line, duty):
+    assert brief(assembled((text, [line], {}))) == [duty]
+
+
 def test_another_bodys_interval_is_not_the_supervisors():
     lines = ["市防办 | 督促 | 各区每2小时报告"]
     assert assembled(("市防办督促各区每2小时报告。", lines, {})).duties[0].every is None

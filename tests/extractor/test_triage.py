@@ -33,6 +33,16 @@ def test_a_terse_report_from_the_scene_is_informative(local):
     assert all(one.informative for one in local.extractor.triage([*texts, "桥断了"]))
 
 
+def test_danger_to_life_outranks_damage_though_no_one_asks_for_help(local):
+    texts = [
+        "一艘货船失联，船上有七名船员",
+        "Six people are trapped in a flooded house",
+        "Fence down",
+    ]
+    missing, trapped, damage = (one.urgency for one in local.extractor.triage(texts))
+    assert min(missing, trapped) > 0.25 > damage
+
+
 def test_a_storms_name_is_no_place(local):
     (one,) = local.extractor.triage(["Hurricane Florence has destroyed homes in North Carolina"])
     assert one.category == "infrastructure_and_utility_damage"

@@ -30,6 +30,8 @@ class Wording:
     def of(self, mark: Mark) -> str:
         """Return the span's words, without stray punctuation and with its brackets closed."""
         words = self.text[mark.start : mark.end].strip(_EDGES)
+        if mark.label == "actor":
+            words = pattern(self.language, "dangling").sub("", words)
         for left, right in _PAIRS.items():
             if words.count(left) > words.count(right) and self.text[mark.end :].startswith(right):
                 words += right
@@ -48,7 +50,12 @@ class Wording:
     def object(self) -> str:
         """Where a verb has no other object, its recipient is the phrase that completes it."""
         gap = "" if self.language == "zh" else " "
-        words = self.joined("object", gap) or self.recipient or ""
+        first, *rest = self.all("object") or [self.recipient or ""]
+        fronted = 0 <= self.text.find(first) < self.frame.predicate.start
+        if rest and fronted and pattern(self.language, "theme").match(first):
+            # Run together, "水位不得超过汛限" would read "超过水位汛限".
+            return f"{gap.join(rest)}（{first}）"
+        words = gap.join([first, *rest])
         return pattern(self.language, "fronting").sub("", words)
 
     @property

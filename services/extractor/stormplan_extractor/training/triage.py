@@ -147,6 +147,9 @@ def _message_weights(labelled: Sequence[Message], seen: Sequence[Seen]) -> dict[
         # Rare categories count for more, or the commonest would take every doubtful message.
         counts = np.bincount(labels)
         balance = np.sqrt(counts.mean() / counts)[labels] if name == "category" else 1
+        if name == "urgent":
+            # Only our own messages show that danger to life is urgent when no one asks for help.
+            balance = 1 + 4 * (weight[own] == OWN_WEIGHT)
         parts.append(_logistic(pooled[own], terms[own], labels, weight[own] * balance, *FITS[name]))
     dense, sparse, bias = (np.concatenate(part, -1) for part in zip(*parts, strict=True))
     return {"pooled": dense, "terms": sparse, "bias": bias, "rarity": rarity}

@@ -17,6 +17,7 @@ from stormplan_extractor.triage.features import Seen, see
 
 SHIPPED = Path(__file__).parents[1] / "models" / "triage"
 CATEGORIES: tuple[Category, ...] = get_args(Category)
+MISSING = CATEGORIES.index("missing_or_found_people")
 REQUEST = CATEGORIES.index("requests_or_urgent_needs")
 
 Weights = Mapping[str, Floats]
@@ -47,12 +48,11 @@ class Triager:
         texts = [unicodedata.normalize("NFC", text) for text in texts]
         found = []
         for row, names in self._engine.queue.map(self._judge, texts, bulk, check):
-            urgency = float(1 / (1 + np.exp(-row[1])))
             triage = Triage(
                 # A call for help is never filtered out.
-                informative=bool(row[0] > 0 or urgency > 0.5),
+                informative=bool(row[:2].max() > 0),
                 category=CATEGORIES[row[2:].argmax()],
-                urgency=round(urgency, 3),
+                urgency=round(urgency(row), 3),
                 places=gazetteer.placed(names, near),
             )
             found.append(triage)
@@ -68,6 +68,13 @@ def scores(weights: Weights, seen: Seen) -> Floats:
     words = rarity @ weights["terms"][seen.terms] / np.linalg.norm(rarity)
     row: Floats = seen.pooled @ weights["pooled"] + words + weights["bias"]
     return row
+
+
+def urgency(row: Floats) -> float:
+    """Return the chance of a call for help; up to a half for a report that someone is missing."""
+    odds = np.exp(row[2:] - row[2:].max())
+    missing = odds[MISSING] / odds.sum() / 2 if row[0] > 0 else 0
+    return float(max(1 / (1 + np.exp(-row[1])), missing))
 
 
 def names(weights: Weights, text: str, seen: Seen) -> list[str]:
