@@ -31,9 +31,9 @@ class Postgres:
 
     def run(self, *arguments):
         command = [self.control, "-s", "-D", self.folder / "data", *arguments]
-        subprocess.run(
-            command, user=self.user, cwd=self.folder, check=True, stdout=subprocess.DEVNULL
-        )
+        # With `user=`, subprocess forks in full, and gRPC's fork handlers can abort the child.
+        as_user = ["setpriv", f"--reuid={self.user}"] if self.user else []
+        subprocess.run([*as_user, *command], cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
 
     def start(self):
         options = f"-h '' -k {self.folder} -F -c timezone=Asia/Shanghai"
