@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Modality = Literal["must", "may", "must_not"]
+ActorSource = Literal["text", "lead-in", "table", "heading", "nobody"]
 Phase = Literal["preparedness", "response", "level", "recovery"]
 """When a duty applies; `response` is at any level."""
 
@@ -46,7 +47,7 @@ class Duty:
     exception: str | None = None
     timing: tuple[str, ...] = ()
     """The clause's own words on time and order: "after landfall", "every six hours"."""
-    actor_from: Literal["text", "lead-in", "table", "heading", "nobody"] = "text"
+    actor_from: ActorSource = "text"
     page: int | None = None
     clause: int | None = None
     """Index into `Reading.clauses`; None for a duty that a reviewer added."""

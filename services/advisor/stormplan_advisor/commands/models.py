@@ -11,8 +11,6 @@ from stormplan.errors import BadInput
 from stormplan.folder import setting
 from stormplan_advisor.networks import store
 
-Folder = Annotated[Path, typer.Option(metavar="DIR")]
-
 
 def models(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Copy them here too.")] = None,

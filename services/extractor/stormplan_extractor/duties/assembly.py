@@ -4,14 +4,14 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from stormplan.model.duty import Duty, Modality, Span
-from stormplan.model.language import Language, language_of, lexicon, sentences
+from stormplan.model.duty import ActorSource, Duty, Modality, Span
+from stormplan.model.language import Language, language_of, lexicon, pattern, sentences
 from stormplan.model.reading import Clause, Reading, Unread
 from stormplan_extractor.duties.subjects import with_subjects
 from stormplan_extractor.duties.times import Kind, stated
-from stormplan_extractor.duties.wording import Wording, pattern
+from stormplan_extractor.duties.wording import Wording
 from stormplan_extractor.tagging.scheme import Frame
 from stormplan_extractor.tagging.tagger import Tagged
 
@@ -19,8 +19,6 @@ DOUBT = 0.08
 """A sentence without a duty is unread if the tagger gave any of its words this much chance."""
 LONGEST_LIST = 240
 """Characters of a list of things that are copied into the duty that introduces it."""
-
-Source = Literal["text", "lead-in", "table", "heading", "nobody"]
 
 
 class _Inherited(NamedTuple):
@@ -53,11 +51,13 @@ def with_duties(
         floors = [0, *(frame.predicate.end for frame in frames)]
         completed = zip(with_subjects(clause.text, frames, language), floors, strict=False)
         said = [Wording(clause.text, frame, language, floor) for frame, floor in completed]
-        passed[at] = _passed_down(clause, said, above, language)
+        spans = sentences(clause.text)
+        closing = clause.text[spans[-1][0] if spans else 0 :]
+        passed[at] = _passed_down(clause, closing, said, above, language)
         if clause.kind != "body":
             continue
-        for start, end in sentences(clause.text):
-            quote = clause.text[start:end].strip()
+        for start, end in spans:
+            quote = clause.text[start:end]
             own = [one for one in said if start <= one.frame.predicate.start < end]
             for one in own:
                 if one.frame.predicate.label == "lead":
@@ -81,10 +81,10 @@ def _is_unread(
     """Whether a sentence looks binding and gave no duty, or forbids and gave no prohibition."""
     if duties := [one for one in own if one.frame.predicate.label != "lead"]:
         forbidden = any(one.modality == "must_not" for one in duties)
-        return not forbidden and bool(pattern(language, "prohibition").search(quote))
+        return not forbidden and bool(pattern(language, "duties", "prohibition").search(quote))
     if own:
         return not last
-    return expected or bool(pattern(language, "binding").search(quote))
+    return expected or bool(pattern(language, "duties", "binding").search(quote))
 
 
 def _unread(clause: Clause, at: int, quote: str) -> Unread:
@@ -137,7 +137,7 @@ def _duty(clause: Clause, said: Wording, above: _Inherited) -> Duty:
 
 def _actors(
     clause: Clause, said: Wording, above: _Inherited, last: Duty | None
-) -> tuple[Sequence[str | None], Source]:
+) -> tuple[Sequence[str | None], ActorSource]:
     if named := _named(said):
         return [_referent(actor, said, last) for actor in named], "text"
     if above.actors:
@@ -151,28 +151,27 @@ def _actors(
 
 def _referent(actor: str, said: Wording, last: Duty | None) -> str:
     """Return the ships that "these ships" are, where the last duty of the paragraph named them."""
-    pointing = pattern(said.language, "pointing").fullmatch(actor)
+    pointing = pattern(said.language, "duties", "pointing").fullmatch(actor)
     if pointing and last and last.actor and last.quote in said.text:
         return last.actor if pointing[1].lower() in last.actor.lower() else actor
     return actor
 
 
 def _named(said: Wording) -> list[str]:
-    pronoun = pattern(said.language, "pronoun")
+    pronoun = pattern(said.language, "duties", "pronoun")
     return [actor for actor in said.all("actor") if not pronoun.fullmatch(actor)]
 
 
 def _passed_down(
-    clause: Clause, said: list[Wording], above: _Inherited, language: Language
+    clause: Clause, closing: str, said: list[Wording], above: _Inherited, language: Language
 ) -> _Inherited:
     """The last verb before a list governs it; a lead-in's also lends its condition and time."""
     if clause.kind not in ("body", "heading"):
         return above
-    last = clause.text[next((start for start, _ in reversed(sentences(clause.text))), 0) :]
     modality = above.modality
-    if pattern(language, "forbids_list").search(last):
+    if pattern(language, "duties", "forbids_list").search(closing):
         modality = "must_not"
-    elif pattern(language, "allows_list").search(last):
+    elif pattern(language, "duties", "allows_list").search(closing):
         modality = "may"
     leads = [one for one in said[-1:] if one.frame.predicate.label == "lead"]
     actors = _named(said[-1]) if said else []
@@ -195,7 +194,7 @@ def _lists_of_things(reading: Reading, tags: dict[int, Tagged]) -> dict[int, lis
 def _with_list(duty: Duty, items: list[str], language: Language) -> Duty:
     """Complete "inform the following agencies" or "send reports to:" with what is listed."""
     listing = lexicon(language, "duties")["joiner"].join(item.rstrip(";；,，.。") for item in items)
-    following = pattern(language, "following")
+    following = pattern(language, "duties", "following")
     if len(listing) > LONGEST_LIST:
         return duty
     if duty.recipient and following.search(duty.recipient):

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from stormplan.model.language import language_of, sentences
-from stormplan_extractor.duties.wording import pattern
-from stormplan_extractor.tagging.scheme import Mark
+from stormplan.model.language import language_of, pattern, sentences
 from stormplan_extractor.tagging.tagger import Tagged
 
 
@@ -14,16 +12,12 @@ def tag_paragraphs(texts: Sequence[str], tag: Callable[[list[str]], list[Tagged]
     found = [Tagged([], []) for _ in texts]
     for (at, start, _), (frames, doubts) in zip(places, parts, strict=True):
         found[at].doubts.extend((place + start, chance) for place, chance in doubts)
-        for frame in frames:
-            verb, *marks = (
-                Mark(r, a + start, b + start) for r, a, b in (frame.predicate, *frame.arguments)
-            )
-            found[at].frames.append(frame._replace(predicate=verb, arguments=tuple(marks)))
+        found[at].frames.extend(frame.moved(start) for frame in frames)
     return found
 
 
 def _passages(text: str) -> Iterator[tuple[int, int]]:
-    refers_back = pattern(language_of(text), "refers_back")
+    refers_back = pattern(language_of(text), "duties", "refers_back")
     first = 0
     for start, end in sentences(text)[1:]:
         if not refers_back.search(text[start:end]):

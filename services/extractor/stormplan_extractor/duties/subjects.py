@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from stormplan.model.language import Language
-from stormplan_extractor.duties.wording import pattern
+from stormplan.model.language import Language, pattern
 from stormplan_extractor.tagging.scheme import Frame, Mark
 
 
@@ -13,7 +12,7 @@ def with_subjects(text: str, frames: Sequence[Frame], language: Language) -> Ite
     Those who only attend a meeting do not take over from its chair.
     """
     last: Frame | None = None
-    meetings = [match.span() for match in pattern(language, "guests").finditer(text)]
+    meetings = [match.span() for match in pattern(language, "duties", "guests").finditer(text)]
     for frame in frames:
         actors = [one for mark in _actors(frame) for one in _bodies(text, mark, language)]
         verb = frame.predicate.start
@@ -23,7 +22,7 @@ def with_subjects(text: str, frames: Sequence[Frame], language: Language) -> Ite
         actors = [m for m in actors if not any(a <= m.start < b <= verb for a, b in meetings)]
         if last and not actors:
             between = text[last.predicate.end : frame.predicate.start]
-            if pattern(language, "chained").fullmatch(between):
+            if pattern(language, "duties", "chained").fullmatch(between):
                 actors = _actors(last)
         last = _with(frame, actors)
         yield last
@@ -40,8 +39,10 @@ def _actors(frame: Frame) -> list[Mark]:
 
 def _bodies(text: str, mark: Mark, language: Language) -> Iterator[Mark]:
     start = mark.start
-    if not pattern(language, "one_body").search(text, mark.start, mark.end):
-        for gap in pattern(language, "between_bodies").finditer(text, mark.start, mark.end):
+    if not pattern(language, "duties", "one_body").search(text, mark.start, mark.end):
+        for gap in pattern(language, "duties", "between_bodies").finditer(
+            text, mark.start, mark.end
+        ):
             yield mark._replace(start=start, end=gap.start())
             start = gap.end()
     yield mark._replace(start=start)

@@ -1,22 +1,15 @@
 """What one tagged frame says, in its clause's own words."""
 
-import re
 from dataclasses import dataclass
-from functools import cache
 from typing import cast
 
 from stormplan.model.duty import Modality
-from stormplan.model.language import Language, lexicon
+from stormplan.model.language import Language, lexicon, pattern
 from stormplan_extractor.duties.times import Kind, stated
 from stormplan_extractor.tagging.scheme import Frame, Mark
 
 _EDGES = " \t,;:，；：、。"
 _PAIRS = {"(": ")", "（": "）", "“": "”", "《": "》", "[": "]"}
-
-
-@cache
-def pattern(language: Language, name: str) -> re.Pattern[str]:
-    return re.compile(lexicon(language, "duties")[name], re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +24,7 @@ class Wording:
         """Return the span's words, without stray punctuation and with its brackets closed."""
         words = self.text[mark.start : mark.end].strip(_EDGES)
         if mark.label == "actor":
-            words = pattern(self.language, "dangling").sub("", words)
+            words = pattern(self.language, "duties", "dangling").sub("", words)
         for left, right in _PAIRS.items():
             if words.count(left) > words.count(right) and self.text[mark.end :].startswith(right):
                 words += right
@@ -52,11 +45,11 @@ class Wording:
         gap = "" if self.language == "zh" else " "
         first, *rest = self.all("object") or [self.recipient or ""]
         fronted = 0 <= self.text.find(first) < self.frame.predicate.start
-        if rest and fronted and pattern(self.language, "theme").match(first):
+        if rest and fronted and pattern(self.language, "duties", "theme").match(first):
             # Run together, "水位不得超过汛限" would read "超过水位汛限".
             return f"{gap.join(rest)}（{first}）"
         words = gap.join([first, *rest])
-        return pattern(self.language, "fronting").sub("", words)
+        return pattern(self.language, "duties", "fronting").sub("", words)
 
     @property
     def recipient(self) -> str | None:
@@ -67,9 +60,9 @@ class Wording:
         """The tagger's choice, unless a modal word right before the verb says otherwise."""
         label, start, _ = self.frame.predicate
         before = self.text[max(0, start - 40) : start]
-        if pattern(self.language, "forbids").search(before):
+        if pattern(self.language, "duties", "forbids").search(before):
             return "must_not"
-        if label == "must" and pattern(self.language, "allows").search(before):
+        if label == "must" and pattern(self.language, "duties", "allows").search(before):
             return "may"
         return cast(Modality, label)
 

@@ -35,6 +35,14 @@ class Frame(NamedTuple):
     certainty: float = 1.0
     """The probability of exactly these arguments."""
 
+    def moved(self, shift: int, place: int = 0) -> "Frame":
+        """Return the frame with every position from `place` on shifted."""
+        predicate, *arguments = (
+            Mark(label, start + shift * (start >= place), end + shift * (end >= place))
+            for label, start, end in (self.predicate, *self.arguments)
+        )
+        return self._replace(predicate=predicate, arguments=tuple(arguments))
+
 
 @dataclass(frozen=True)
 class Layer:

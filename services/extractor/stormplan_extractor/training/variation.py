@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from stormplan.model.language import language_of
-from stormplan_extractor.tagging.scheme import Frame, Mark
+from stormplan_extractor.tagging.scheme import Mark
 from stormplan_extractor.training.corpora import Example
 
 SWAPS = {"actor": 0.45, "recipient": 0.3, "time": 0.25, "condition": 0.25, "object": 0.12}
@@ -43,7 +43,7 @@ def chained(examples: Sequence[Example], longest: int, chance: random.Random) ->
         )
         if room and found[-1].text.endswith("。" if chinese else ".") and (alone or not chinese):
             text = found[-1].text + ("" if chinese else " ")
-            frames = _moved(example.frames, -1, len(text))
+            frames = [frame.moved(len(text)) for frame in example.frames]
             found[-1] = Example(text + example.text, example.task, [*found[-1].frames, *frames])
             room -= 1
         elif room and not example.text.endswith((".", "。")):
@@ -77,13 +77,7 @@ def _free(example: Example) -> list[Mark]:
 def _replaced(example: Example, old: Mark, wording: str) -> Example:
     if not wording:
         return example
-    frames = _moved(example.frames, old.end, len(wording) - (old.end - old.start))
+    growth = len(wording) - (old.end - old.start)
+    frames = [frame.moved(growth, old.end) for frame in example.frames]
     text = example.text[: old.start] + wording + example.text[old.end :]
     return example._replace(text=text, frames=frames)
-
-
-def _moved(frames: Sequence[Frame], place: int, shift: int) -> list[Frame]:
-    def moved(mark: Mark) -> Mark:
-        return Mark(mark.label, *(at + shift * (at >= place) for at in (mark.start, mark.end)))
-
-    return [Frame(moved(frame.predicate), tuple(map(moved, frame.arguments))) for frame in frames]
