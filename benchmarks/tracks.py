@@ -113,7 +113,13 @@ def _commands(report: Report, tracks: Path, folder: Path) -> None:
     head, units, *rows = (tracks / "ibtracs_active.csv").read_text().splitlines(keepends=True)
     jobs: dict[str, tuple[str | Path, ...]] = {
         "a warning as JSON": (tracks / WARNING, "--json"),
-        "a warning as a map": (tracks / WARNING, "--at", "26.2,127.7", "--out", folder / "map.png"),
+        "a warning as a map": (
+            tracks / WARNING,
+            "--near",
+            "26.2,127.7",
+            "--out",
+            folder / "map.png",
+        ),
     }
     for copies in (25, 250):
         path = folder / f"ibtracs-{copies}.csv"

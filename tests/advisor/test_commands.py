@@ -37,7 +37,7 @@ def test_a_folder_is_checked_against_a_plan_however_its_files_were_saved(cli, se
     document = docx.Document()
     document.add_paragraph(text)
     document.save(tmp_path / "3.docx")
-    options = "--agency", "海洋局", "--level", "III", "--json", "--server", server
+    options = "--actor", "海洋局", "--level", "III", "--json", "--server", server
     found = rows(cli("advise", EXAMPLES / "haibin.md", tmp_path, *options))
     assert [Path(row["file"]).name for row in found] == ["2.TXT", "3.docx", "10.txt"]
     assert len({(row["score"], *row["advice"]) for row in found}) == 1
@@ -47,7 +47,7 @@ def test_a_folder_is_checked_against_a_plan_however_its_files_were_saved(cli, se
 
 def test_the_page_links_both_texts_and_keeps_markup_as_text(cli, server, tmp_path):
     (tmp_path / "r.txt").write_text("Nils refused the offer. <script>[/b]\x1b[2J</script>")
-    result = cli("advise", STORY, tmp_path / "r.txt", "--html", tmp_path / "p", "--server", server)
+    result = cli("advise", STORY, tmp_path / "r.txt", "--out", tmp_path / "p", "--server", server)
     assert "\x1b[2J" not in result.stdout
     page = html.fromstring((tmp_path / "p").read_text("utf-8"))
     assert not page.xpath("//script")

@@ -217,7 +217,7 @@ def test_a_mangled_file_is_refused_or_gives_a_sound_track(name):
 
 def test_the_map_draws_across_the_date_line_and_not_across_the_world(cli, tmp_path):
     (tmp_path / "b.dat").write_bytes(deck([(-20, 176), (-20, 179), (-20, -176)], wind=120))
-    done = cli("track", tmp_path / "b.dat", "--out", tmp_path / "map.png", "--at", "18.1S,178.4E")
+    done = cli("track", tmp_path / "b.dat", "--out", tmp_path / "map.png", "--near", "18.1S,178.4E")
     assert done.returncode == 0
     image = Image.open(tmp_path / "map.png").crop((0, 0, picture.WIDTH, picture.HEIGHT))
     row = [image.getpixel((x, picture.HEIGHT // 2 + 48)) for x in (5, picture.WIDTH - 5)]
@@ -229,7 +229,7 @@ def test_the_map_draws_across_the_date_line_and_not_across_the_world(cli, tmp_pa
 def test_a_track_of_one_fix_is_listed_mapped_and_judged(cli, tmp_path):
     (tmp_path / "b.dat").write_bytes(deck([(15, 130)]))
     outs = ("--out", tmp_path / "map.png", "--out", tmp_path / "map.geojson")
-    done = cli("track", tmp_path / "b.dat", *outs, "--at", "15,121.5")
+    done = cli("track", tmp_path / "b.dat", *outs, "--near", "15,121.5")
     assert "1 fix," in done.stdout
     assert "Closest:   unknown" in done.stdout
     features = json.loads((tmp_path / "map.geojson").read_text())["features"]
@@ -240,7 +240,7 @@ def test_the_command_recommends_a_level_and_the_latest_safe_start(cli, tmp_path,
     (tmp_path / "a.dat").write_bytes(deck(TOWARDS_LUZON, technique="JTWC"))
     options = ("--plan", ROOT / "examples/uscg_165_781.md", "--clearance", 12, "--server", server)
     found = json.loads(
-        cli("track", tmp_path / "a.dat", "--at", "15,121.5", *options, "--json").stdout
+        cli("track", tmp_path / "a.dat", "--near", "15,121.5", *options, "--json").stdout
     )
     assert found["assessment"]["level"] == "X-RAY"
     assert found["approaches"][0]["start_by"].startswith("2031-09-02T04:")

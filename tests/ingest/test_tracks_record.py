@@ -215,7 +215,8 @@ def test_a_night_from_the_terminal(cli, tmp_path):
     assert "ORCA" in cli("desk", "storms", *data).stdout
     assert "place is unknown" in cli("desk", "follow", "orca", *data).stderr
     assert (
-        "Recommended level: III" in cli("desk", "follow", "orca", "--at", "15,121.5", *data).stdout
+        "Recommended level: III"
+        in cli("desk", "follow", "orca", "--near", "15,121.5", *data).stdout
     )
     shown = cli("desk", "storm", "--json", "--out", tmp_path / "map.geojson", *data)
     assert json.loads(shown.stdout)["alerts"][0]["covers"] is True

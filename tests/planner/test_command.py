@@ -124,7 +124,7 @@ def test_a_deployment_gives_the_same_plan(cli, reviewed, server):
         (("--teams", "Water Office"), "is not NAME=NUMBER"),
         (("--done", "nothing"), "has no step nothing"),
         (("--previous", "."), "plan.json: cannot be read"),
-        (("--agency", "Water Ofice"), "did you mean Water Office"),
+        (("--actor", "Water Ofice"), "did you mean Water Office"),
     ],
 )
 def test_a_bad_option_is_refused_in_one_line(cli, reviewed, arguments, message):
@@ -140,7 +140,7 @@ def test_a_situation_file_is_read_as_it_is_typed(run, tmp_path):
         "facts:\r\n\t- if the river floods\r\n",
         encoding="gbk",
     )
-    done = run("--situation", file)
+    done = run("--situation-file", file)
     assert (done.record["level"], done.record["start"]) == ("II", "2026-09-06T16:00:00+08:00")
     assert "pump" in done.steps
     later = run("--previous", tmp_path, "--now", "2026-09-06 17:00")

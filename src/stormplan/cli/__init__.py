@@ -1,9 +1,10 @@
-"""What commands share: options, reading and writing files, and JSON output."""
+"""What commands share: options, progress, reading and writing files, and JSON output."""
 
 import dataclasses
 import json
 import sys
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import contextmanager
 from datetime import date
 from enum import Enum
 from pathlib import Path
@@ -52,6 +53,22 @@ def connect_to_record(server: str | None, data: Path | None) -> "Client":
     except FileNotFoundError as error:
         raise Unavailable(f"{root}: stormplan is starting on this folder; try again") from error
     return stormplan.connect(address, token=token, ca="")
+
+
+@contextmanager
+def working(what: str) -> Iterator[None]:
+    """Show on a terminal what is being done, and for how long."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), what, TimeElapsedColumn()
+    errors = Console(stderr=True)
+    with Progress(*columns, console=errors, transient=True, redirect_stdout=False) as progress:
+        progress.add_task(what, total=None)
+        yield
 
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -13,7 +13,7 @@ from stormplan.model.alerts import StandingAlert
 from stormplan.model.assessment import Assessment
 from stormplan.model.storms import Approach, Passage, Site, Storm
 
-At = Annotated[
+Near = Annotated[
     str | None, typer.Option(metavar="LAT,LON", help="The office: 22.3,114.2 or 18.1S,178.4E.")
 ]
 Radius = Annotated[float, typer.Option(metavar="KM", help="How far the office's area reaches.")]
@@ -24,13 +24,13 @@ Areas = Annotated[
 _PLACE = re.compile(r"([-+]?\d+(?:\.\d+)?)°? ?([NS]?)[,; ]+([-+]?\d+(?:\.\d+)?)°? ?([EW]?)")
 
 
-def site(at: str | None, radius: float, areas: Iterable[str] | None = None) -> Site | None:
-    if at is None:
+def site(near: str | None, radius: float, areas: Iterable[str] | None = None) -> Site | None:
+    if near is None:
         if areas:
-            raise BadInput("--area needs the office's place too: --at LAT,LON")
+            raise BadInput("--area needs the office's place too: --near LAT,LON")
         return None
-    if not (match := _PLACE.fullmatch(unicodedata.normalize("NFKC", at).strip().upper())):
-        raise BadInput(f"--at {at[:40]!r} is no place; write 22.3,114.2 or 18.1S,178.4E")
+    if not (match := _PLACE.fullmatch(unicodedata.normalize("NFKC", near).strip().upper())):
+        raise BadInput(f"--near {near[:40]!r} is no place; write 22.3,114.2 or 18.1S,178.4E")
     lat, lon = float(match[1]), float(match[3])
     lat, lon = -abs(lat) if match[2] == "S" else lat, -abs(lon) if match[4] == "W" else lon
     lon -= 360 * (180 < lon <= 360)

@@ -14,10 +14,10 @@ from stormplan_advisor.commands import texts
 from stormplan_advisor.output import terminal
 
 Source = Annotated[
-    Path, typer.Argument(metavar="EXEMPLAR", help="A text or, with --agency, a plan or its review.")
+    Path, typer.Argument(metavar="EXEMPLAR", help="A text or, with --actor, a plan or its review.")
 ]
 Lines = Annotated[bool, typer.Option("--lines", help="A segment is a line, not a sentence.")]
-Agency = Annotated[str | None, typer.Option(metavar="NAME", help="Compare with its duties.")]
+Actor = Annotated[str | None, typer.Option(metavar="NAME", help="Compare with its duties.")]
 Level = Annotated[str | None, typer.Option(metavar="L", help="The plan's level.")]
 Hazard = Annotated[str | None, typer.Option(metavar="H", help="By default typhoon.")]
 Holds = Annotated[
@@ -36,7 +36,7 @@ def advise(
         list[Path], typer.Argument(metavar="RETELLING...", help="Text, Word or PDF files; folders.")
     ],
     lines: Lines = False,
-    agency: Agency = None,
+    actor: Actor = None,
     level: Level = None,
     hazard: Hazard = None,
     holds: Holds = None,
@@ -46,8 +46,8 @@ def advise(
     grader: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Grade as `advise train` has learned.")
     ] = None,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a page with the texts side by side.")
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the texts side by side, as HTML.")
     ] = None,
     server: Server = None,
     json: Json = False,
@@ -58,14 +58,14 @@ def advise(
     """
     told, model = texts.retellings(retellings), read_file(grader) if grader else None
     with stormplan.connect(server) as sp, Console(stderr=True).status("Comparing"):
-        source = texts.exemplar(sp, exemplar, kind, agency, level, hazard, holds or ())
+        source = texts.exemplar(sp, exemplar, kind, actor, level, hazard, holds or ())
         marking = sp.advisor.advise(
             source, told, lines=lines, assignment=assignment, approach=method, grader=model
         )
-    if html:
+    if out:
         from stormplan_advisor.output import pages
 
-        write_file(html, pages.marking_page(marking))
+        write_file(out, pages.marking_page(marking))
     if not json:
         terminal.show_marking(marking)
         return
@@ -87,7 +87,7 @@ def train(
     grades: Annotated[Path, typer.Argument(metavar="GRADES", help="A table of file and grade.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the grader.")],
     lines: Lines = False,
-    agency: Agency = None,
+    actor: Actor = None,
     level: Level = None,
     hazard: Hazard = None,
     holds: Holds = None,
@@ -100,7 +100,7 @@ def train(
     """Learn a teacher's grades for one exemplar, and cross-validate that beside the baselines."""
     graded = texts.graded(grades)
     with stormplan.connect(server) as sp, Console(stderr=True).status("Learning"):
-        source = texts.exemplar(sp, exemplar, kind, agency, level, hazard, holds or ())
+        source = texts.exemplar(sp, exemplar, kind, actor, level, hazard, holds or ())
         trained = sp.advisor.train(
             source, graded, lines=lines, assignment=assignment, approach=method
         )

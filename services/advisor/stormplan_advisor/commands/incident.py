@@ -14,7 +14,7 @@ def incident(
     name: Annotated[
         str, typer.Argument(metavar="[INCIDENT]", help="Its id or name; by default the latest.")
     ] = "",
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it as a page.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it as HTML.")] = None,
     server: Server = None,
     data: Data = None,
     json: Json = False,
@@ -28,8 +28,8 @@ def incident(
                 f"there is no incident {name}".strip() + "; see: stormplan desk incidents"
             )
         review = sp.advisor.after_action(named[0].id)
-    if html:
-        write_file(html, pages.review_page(review))
+    if out:
+        write_file(out, pages.review_page(review))
     if json:
         print_json(review)
     else:

@@ -21,7 +21,7 @@ def assess(
     situation: Annotated[str, typer.Option(help="In Chinese or English.")] = "",
     hazard: Annotated[Text, typer.Option(help="By default the situation's.")] = None,
     wind: Annotated[Text, typer.Option(help='Near the centre, with a unit: "85 kt".')] = None,
-    force: Annotated[int | None, typer.Option(help="The same as a Beaufort force.")] = None,
+    wind_force: Annotated[int | None, typer.Option(help="The same as a Beaufort force.")] = None,
     storm_class: Annotated[Text, typer.Option("--class", help='Such as "tropical storm".')] = None,
     local_wind: Annotated[Text, typer.Option(help="In the area, with a unit.")] = None,
     landfall_in: Annotated[Figure, typer.Option(help="Hours; negative once it is past.")] = None,
@@ -39,7 +39,7 @@ def assess(
         raise BadInput(f'--impact "{impact}" is unknown; use one of {", ".join(get_args(Impact))}')
     weather = Weather(
         wind_ms=_speed("--wind", wind),
-        force=force,
+        force=wind_force,
         storm_class=storm_class,
         local_wind_ms=_speed("--local-wind", local_wind),
         hours_to_landfall=landfall_in,
@@ -51,7 +51,7 @@ def assess(
         warning=warning,
     )
     if not situation.strip() and weather == Weather():
-        raise BadInput('give --situation "..." or figures such as --force and --landfall-in')
+        raise BadInput('give --situation "..." or figures such as --wind-force and --landfall-in')
     data, name = read_file(document), file_name(document)
     with stormplan.connect(server) as sp:
         if is_review_file(data, name):

@@ -105,8 +105,10 @@ def set_circumstances(
     session: Session,
     landfall: Annotated[str | None, typer.Option(help='A time, +36h, or "unknown".')] = None,
     passed: Annotated[str | None, typer.Option(help='When the storm left, or "unknown".')] = None,
-    out: Annotated[list[str] | None, typer.Option(help="An agency, route or resource.")] = None,
-    back: Annotated[list[str] | None, typer.Option(help="One that is available again.")] = None,
+    out: Annotated[
+        list[str] | None, typer.Option("--unavailable", help="An agency, route or resource.")
+    ] = None,
+    back: Annotated[list[str] | None, typer.Option("--available", help="One that is back.")] = None,
     teams: Annotated[list[str] | None, typer.Option(metavar="NAME=N", help="A capacity.")] = None,
     incident: IncidentName = "",
     note: Note = "",
@@ -125,7 +127,7 @@ def set_circumstances(
     times = {"landfall": landfall, "passed": passed}
     amendment = replace(amendment, withdrawn=tuple(n for n in times if times[n] == "unknown"))
     if amendment == Amendment():
-        raise BadInput("give --landfall, --passed, --out, --back or --teams")
+        raise BadInput("give --landfall, --passed, --unavailable, --available or --teams")
     _amend(session, found, amendment, note, preview, seen, yes)
 
 

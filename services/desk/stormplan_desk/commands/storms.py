@@ -10,7 +10,7 @@ import typer
 from stormplan.cli import to_json, write_file
 from stormplan.cli.storms import (
     Areas,
-    At,
+    Near,
     Radius,
     alert_lines,
     approach_lines,
@@ -50,7 +50,7 @@ def storms(session: Session, past: Past = False) -> None:
 def follow(
     session: Session,
     storm: Annotated[str, typer.Argument(help='Its key, id or name, or "none".')],
-    at: At = None,
+    near: Near = None,
     radius: Radius = 100,
     areas: Areas = None,
     schedule: Annotated[bool, typer.Option(help="Let each forecast move the landfall.")] = True,
@@ -65,7 +65,7 @@ def follow(
         active = {one.key for one in desk.storms()}
         named = [one for one in named if one.key in active] or named
         wanted = only(named, every, "storm", storm, lambda one: f"{one.key} ({one.name})").key
-    place = site(at, radius, areas) or desk.storm_watch(chosen.id).site
+    place = site(near, radius, areas) or desk.storm_watch(chosen.id).site
     following = Following(storm=wanted, site=place, schedules=schedule)
     desk.follow_storm(chosen.id, following, seen=chosen.revision if seen is None else seen, key=key)
     watch = desk.storm_watch(chosen.id)

@@ -19,14 +19,14 @@ from stormplan.cli import (
     to_json,
     write_file,
 )
-from stormplan.cli.storms import Areas, At, Radius, alert_lines, moment, say, site
+from stormplan.cli.storms import Areas, Near, Radius, alert_lines, moment, say, site
 
 Files = Annotated[list[Path], typer.Argument(help="CAP 1.1 or 1.2 messages, in any order.")]
 
 
 def alert(
     files: Files,
-    at: At = None,
+    near: Near = None,
     radius: Radius = 100,
     areas: Areas = None,
     now: Annotated[str, typer.Option(help="Judge as of this time.")] = "now",
@@ -36,7 +36,7 @@ def alert(
 ) -> None:
     from stormplan.model.geography.shapes import geojson, standing
 
-    place, when = site(at, radius, areas), moment("--now", now) or datetime.now(UTC)
+    place, when = site(near, radius, areas), moment("--now", now) or datetime.now(UTC)
     with stormplan.connect(server) as sp:
         alerts = [sp.ingest.read_alert(read_file(file), file_name(file)) for file in files]
     withdrawers = defaultdict(list)

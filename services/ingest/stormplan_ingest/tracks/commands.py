@@ -20,7 +20,7 @@ from stormplan.cli import (
     write_file,
 )
 from stormplan.cli.storms import (
-    At,
+    Near,
     Radius,
     approach_lines,
     assessment_lines,
@@ -52,7 +52,7 @@ def track(
         str, typer.Option(help="An a-deck's technique, or an agency in IBTrACS.")
     ] = "",
     issued: Annotated[Text, typer.Option(help="The date of a warning that names no month.")] = None,
-    at: At = None,
+    near: Near = None,
     radius: Radius = 100,
     now: Annotated[
         Text, typer.Option(help='Judge as of this time, or "now"; by default the track\'s start.')
@@ -69,9 +69,9 @@ def track(
 ) -> None:
     if odd := [path for path in out or () if path.suffix.lower() not in (*PICTURE, *SHAPES)]:
         raise BadInput(f"{odd[0]}: --out writes .png or .geojson")
-    place, when = site(at, radius), moment("--now", now)
+    place, when = site(near, radius), moment("--now", now)
     if not place and (plan or when or clearance is not None):
-        raise BadInput("--plan, --now and --clearance need the office's place: --at LAT,LON")
+        raise BadInput("--plan, --now and --clearance need the office's place: --near LAT,LON")
     approaches: list[Approach] = []
     assessment = None
     with stormplan.connect(server) as sp:

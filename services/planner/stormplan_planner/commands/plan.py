@@ -47,14 +47,14 @@ def plan(
     level: Annotated[Words, _option("L", "The declared level; repeat it to escalate.")] = None,
     hazard: Annotated[Word, _option("H", "By default typhoon, or the plan's only one.")] = None,
     out: Annotated[Path | None, _option("DIR", "Write the plan's files here.")] = None,
-    agency: Annotated[Word, _option("NAME", "Print only this agency's checklist.")] = None,
-    clauses: Annotated[bool, typer.Option("--clauses", help="Print clauses and ids too.")] = False,
+    actor: Annotated[Word, _option("NAME", "Print only this agency's checklist.")] = None,
+    quotes: Annotated[bool, typer.Option("--quotes", help="Print clauses and ids too.")] = False,
     now: Annotated[Word, _option("TIME", "By default the time on this machine.")] = None,
     landfall: Annotated[Word, _option("TIME", "A time, or hours from now: 36h.")] = None,
     passed: Annotated[Word, _option("TIME", "When the storm left the area; 0h is now.")] = None,
     zone: Annotated[Word, _option("ZONE", "Asia/Shanghai, +08:00; else this machine's.")] = None,
     previous: Annotated[Path | None, _option("DIR", "Go on from the plan written here.")] = None,
-    situation: Annotated[Path | None, _option("FILE", "The situation, in YAML or JSON.")] = None,
+    situation_file: Annotated[Path | None, _option("FILE", "In YAML or JSON.")] = None,
     done: Annotated[Words, _option("ID", "Tick a step.")] = None,
     holds: Annotated[Words, _option("CONDITION", "A condition that holds.")] = None,
     ruled_out: Annotated[Words, _option("CONDITION", "A condition that does not.")] = None,
@@ -73,10 +73,10 @@ def plan(
     Without --level, a plan that has levels lists them. Exits 3 if some steps are blocked.
     """
     data = read_file(document)
-    if out and not (previous or situation):
+    if out and not (previous or situation_file):
         _keep_ticks(out)
     before = _previous(previous) if previous else None
-    state, zone = _situation(situation, previous, before, zone, now)
+    state, zone = _situation(situation_file, previous, before, zone, now)
     local, moment = zone_named(zone), state.now or datetime.now(UTC)
     if back := set(available or ()) - set(state.unavailable):
         raise BadInput(f"--available: {min(back)} is not among the unavailable")
@@ -118,13 +118,13 @@ def plan(
         if problem:
             task = _with_problem(task, problem)
         made = sp.planner.schedule(task, state, before, zone)
-        briefing = Briefing(task, made, agency)
+        briefing = Briefing(task, made, actor)
         if out:
             _write(sp, out, task, made, news.dated(state, moment))
         if json:
-            sys.stdout.write(sp.planner.render(task, made, "json", agency).decode())
+            sys.stdout.write(sp.planner.render(task, made, "json", actor).decode())
         else:
-            show(briefing, clauses=clauses)
+            show(briefing, clauses=quotes)
             if out:
                 print(briefing.say("sentences.written", out / FILES["html"]))
     if not made.complete:
