@@ -19,6 +19,7 @@ from stormplan.cli import (
     file_name,
     print_json,
     read_file,
+    working,
     write_file,
 )
 from stormplan.errors import BadInput
@@ -88,7 +89,7 @@ def learn(
         horizon=horizon,
         optimise=optimise,
     )
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Learning"):
         clone = sp.cloner.learn(_file(traces), settings)
     _write(out, clone.data, traces)
     if json:
@@ -113,7 +114,7 @@ def explain(
     if plot and plot.suffix.lower() != ".svg":
         raise BadInput(f"{plot}: a plot is SVG; end its name with .svg")
     files = map(_file, tables)
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Explaining"):
         found = sp.cloner.explain(
             *files, target=target, method=method, drop=drop or (), leaves=leaves, plot=bool(plot)
         )
@@ -137,7 +138,7 @@ def run(
     server: Server = None,
     json: Json = False,
 ) -> None:
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Running"):
         days = sp.cloner.run(_file(model), _file(inflows), storage)
     rows = (f"{day.date},{day.inflow!r},{day.storage!r},{day.release!r}\n" for day in days)
     _write(out, "date,inflow,storage,release\n" + "".join(rows), model, inflows)
@@ -163,7 +164,7 @@ def evaluate(
     json: Json = False,
 ) -> None:
     held_out = _file(traces) if traces else None
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Scoring"):
         scores = sp.cloner.evaluate(
             _file(model), held_out, starts=starts, trial=trial, samples=samples, seed=seed
         )
@@ -204,7 +205,7 @@ def record(
     seed: Seed = 0,
     server: Server = None,
 ) -> None:
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Recording"):
         write_file(out, sp.cloner.record(system, episodes, seed).data)
     print(f"Wrote {episodes} episodes of a scripted operator, not a person, to {out}.")
 

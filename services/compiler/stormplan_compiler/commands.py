@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 import stormplan
-from stormplan.cli import Json, Server, file_name, print_json, read_file, write_file
+from stormplan.cli import Json, Server, file_name, print_json, read_file, working, write_file
 from stormplan.errors import BadInput
 from stormplan.model.review import Counterpart, Term
 from stormplan.model.situation import Declaration, Situation
@@ -34,7 +34,7 @@ def terms(
     server: Server = None,
     json: Json = False,
 ) -> None:
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Reading"):
         glossary = sp.compiler.list_terms(open_file(sp, file), propose=propose)
     if json:
         print_json(glossary)
@@ -62,7 +62,7 @@ def check(
         domain = decode(read_file(file), file_name(file))
         faults = checking.check(domain, decode(data, name), file_name(file), name)
     else:
-        with stormplan.connect(server) as sp:
+        with stormplan.connect(server) as sp, working("Checking"):
             faults = sp.compiler.check_problem(open_file(sp, file), data, name, method)
     fatal = [fault for fault in faults if fault.fatal]
     if json:
@@ -84,7 +84,7 @@ def compare(
     json: Json = False,
 ) -> None:
     situation = Situation(declarations=(Declaration(level=level, hazard=hazard),))
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Compiling"):
         review = open_file(sp, file)
         tasks = {name: sp.compiler.compile(review, situation, name) for name in get_args(Method)}
     counts = {name: _counts(task) for name, task in tasks.items()}
@@ -137,7 +137,7 @@ def transfer(
     decided = _read_mapping(mapping) if mapping else []
     lines = decode(read_file(names), file_name(names)).splitlines() if names else []
     known = [Term(text=line.strip(), type="agency") for line in lines if line.strip()]
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Reading"):
         known += sp.compiler.list_terms(open_file(sp, to)).terms if to else ()
         result = sp.compiler.transfer(open_file(sp, file), known, decided)
         if out and format:

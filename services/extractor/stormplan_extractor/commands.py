@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 import stormplan
-from stormplan.cli import Json, Server, file_name, print_json, print_json_lines, read_file
+from stormplan.cli import Json, Server, file_name, print_json, print_json_lines, read_file, working
 from stormplan.errors import BadInput
 from stormplan.model.duty import Duty
 from stormplan.model.language import sentences
@@ -38,7 +38,7 @@ def duties(
     """List who must do what in a plan, by section, and the clauses that were not understood."""
     _choose(model, device, server)
     data = read_file(document)
-    with stormplan.connect(server) as sp, Console(stderr=True).status("Reading"):
+    with stormplan.connect(server) as sp, working("Reading"):
         reading = sp.extractor.read(data, file_name(document))
     if json:
         shown = ("title", "levels", "ladders", "duties", "unread", "groups", "abbreviations")
@@ -63,7 +63,7 @@ def triples(
         for number, row in enumerate(rows.split("\n"), 1)
         for start, end in ([(0, len(row))] if lines else sentences(row))
     ]
-    with stormplan.connect(server) as sp, Console(stderr=True).status("Reading"):
+    with stormplan.connect(server) as sp, working("Reading"):
         found = [
             replace(one, line=parts[one.line - 1][0], start=one.start + parts[one.line - 1][1])
             for one in sp.extractor.triples(text for _, _, text in parts)

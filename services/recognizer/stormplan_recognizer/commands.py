@@ -18,6 +18,7 @@ from stormplan.cli import (
     print_json,
     print_json_lines,
     read_file,
+    working,
     write_file,
 )
 from stormplan.errors import BadInput
@@ -78,8 +79,9 @@ def learn(
             raise BadInput(f"--net {pair}: write GOAL=FILE, once for each goal")
         nets[name] = _file(Path(path))
     history = _log(log, case, activity, goal, time) if log else None
-    with stormplan.connect(server) as sp:
-        _save(sp.recognizer.learn(history, settings, nets), out, json)
+    with stormplan.connect(server) as sp, working("Learning"):
+        learned = sp.recognizer.learn(history, settings, nets)
+    _save(learned, out, json)
 
 
 def levels(
@@ -90,7 +92,7 @@ def levels(
     server: Server = None,
     json: Json = False,
 ) -> None:
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Learning"):
         review = sp.compiler.open_review(read_file(document), file_name(document))
         model = sp.recognizer.learn_levels(review, actor, hazard)
     if not json:
@@ -137,7 +139,7 @@ def evaluate(
     json: Json = False,
 ) -> None:
     cases = _log(log, case, activity, goal, time)
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Scoring"):
         result = sp.recognizer.evaluate(_file(model), cases, observed or (), prefix=prefix)
     if json:
         return print_json(result)
@@ -169,7 +171,7 @@ def adapt(
     server: Server = None,
     json: Json = False,
 ) -> None:
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Adapting"):
         adapted = sp.recognizer.adapt(_file(model), _log(log, case, activity, goal, time), policy)
     for notice in () if json else adapted.notices:
         print(f"after {notice.feedback} cases: {notice.kind}: {notice.text}")

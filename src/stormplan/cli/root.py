@@ -2,22 +2,30 @@
 
 import io
 import os
+import shutil
 import sys
+import tomllib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from stormplan import catalog
 from stormplan.errors import BadInput, NoPlan, StormplanError
 
 ABOUT = "Reads a typhoon contingency plan and turns it into a validated response plan."
+FIRST_STEPS = """\b
+Start with:  stormplan plan YOUR_PLAN.pdf   or   stormplan up --demo
+Most commands take --json, and --server to call a deployment; --version prints the version.
+Exit status: 0 done, 2 bad input or usage, 3 no complete plan, 1 anything else."""
+OWN = Path(__file__).with_name("commands.toml")
 
 
 def commands() -> dict[str, catalog.Command]:
-    own = catalog.read_manifest("", __package__, Path(__file__).with_name("commands.toml"))
+    own = catalog.read_manifest("", __package__, OWN)
     return {
         words: command
         for manifest in (*catalog.manifests().values(), own)
@@ -43,7 +51,8 @@ def run(arguments: Sequence[str]) -> int:
         _complain(str(error))
         return 2 if isinstance(error, BadInput) else 3 if isinstance(error, NoPlan) else 1
     except typer.TyperException as error:
-        _complain(f"{error.format_message()} See: stormplan {chosen or ''}".rstrip() + " --help")
+        about = chosen or next((word for word in arguments[:1] if word in known), "")
+        _complain(f"{error.format_message()} See: stormplan {about}".rstrip() + " --help")
         return error.exit_code
     except typer.Abort:
         return 1
@@ -64,7 +73,7 @@ def main() -> NoReturn:
 
 def _application(known: dict[str, catalog.Command], chosen: str | None) -> typer.Typer:
     """Return the chosen command alone or, with none, an empty likeness of each for the help."""
-    root = _group(ABOUT)
+    root = _group(ABOUT, FIRST_STEPS)
     groups = {"": root}
     for words, command in known.items():
         if command.run is None or chosen not in (None, words):
@@ -81,20 +90,39 @@ def _application(known: dict[str, catalog.Command], chosen: str | None) -> typer
     return root
 
 
-def _group(about: str) -> typer.Typer:
+class _Topics(TyperGroup):
+    """Lists its commands under the topics of commands.toml, in their order."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        topics = tomllib.loads(OWN.read_text(encoding="utf-8"))["topics"].get(ctx.info_name, {})
+        rest = {name: command.help for name, command in self.commands.items()}
+        width = max(map(len, rest))
+        for topic, names in (*topics.items(), ("Other" if topics else "Commands", list(rest))):
+            if rows := [(name.ljust(width), rest.pop(name)) for name in names if name in rest]:
+                with formatter.section(topic):
+                    formatter.write_dl(rows)
+
+
+def _group(about: str, epilog: str | None = None) -> typer.Typer:
     def show_help(context: typer.Context) -> None:
         if context.invoked_subcommand is None:
             print(context.get_help())
 
+    columns = shutil.get_terminal_size((100, 24)).columns
     return typer.Typer(
+        cls=_Topics,
         help=about,
+        epilog=epilog,
         callback=show_help,
         invoke_without_command=True,
         add_completion=False,
         # Plain help spares the import of Rich, which would double the time that it takes.
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+        context_settings={
+            "help_option_names": ["-h", "--help"],
+            "terminal_width": min(columns, 100),
+        },
     )
 
 

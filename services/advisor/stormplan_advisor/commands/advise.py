@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
 import stormplan
-from stormplan.cli import Json, Server, print_json, print_json_lines, read_file, write_file
+from stormplan.cli import Json, Server, print_json, print_json_lines, read_file, working, write_file
 from stormplan.model.advice import Approach, Assignment, Kind
 from stormplan_advisor.commands import texts
 from stormplan_advisor.output import terminal
@@ -57,7 +56,7 @@ def advise(
     See also: advise train, advise incident, advise models.
     """
     told, model = texts.retellings(retellings), read_file(grader) if grader else None
-    with stormplan.connect(server) as sp, Console(stderr=True).status("Comparing"):
+    with stormplan.connect(server) as sp, working("Comparing"):
         source = texts.exemplar(sp, exemplar, kind, actor, level, hazard, holds or ())
         marking = sp.advisor.advise(
             source, told, lines=lines, assignment=assignment, approach=method, grader=model
@@ -99,7 +98,7 @@ def train(
 ) -> None:
     """Learn a teacher's grades for one exemplar, and cross-validate that beside the baselines."""
     graded = texts.graded(grades)
-    with stormplan.connect(server) as sp, Console(stderr=True).status("Learning"):
+    with stormplan.connect(server) as sp, working("Learning"):
         source = texts.exemplar(sp, exemplar, kind, actor, level, hazard, holds or ())
         trained = sp.advisor.train(
             source, graded, lines=lines, assignment=assignment, approach=method

@@ -6,7 +6,7 @@ from typing import Annotated, cast, get_args
 import typer
 
 import stormplan
-from stormplan.cli import Json, Server, file_name, print_json, read_file
+from stormplan.cli import Json, Server, file_name, print_json, read_file, working
 from stormplan.errors import BadInput
 from stormplan.model.assessment import Assessment, Impact, Weather
 from stormplan_compiler.assessing.mentions import Passage
@@ -53,7 +53,7 @@ def assess(
     if not situation.strip() and weather == Weather():
         raise BadInput('give --situation "..." or figures such as --wind-force and --landfall-in')
     data, name = read_file(document), file_name(document)
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Reading"):
         if is_review_file(data, name):
             reading = sp.compiler.open_review(data, name).reading
         else:

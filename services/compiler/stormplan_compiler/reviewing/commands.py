@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import stormplan
-from stormplan.cli import Json, Server, file_name, print_json, read_file, write_file
+from stormplan.cli import Json, Server, file_name, print_json, read_file, working, write_file
 from stormplan.client import Client
 from stormplan.errors import BadInput
 from stormplan.model.correction import DutyChange, ReviewFormat
@@ -37,7 +37,7 @@ def export(
     server: Server = None,
 ) -> None:
     format = review_format(out, force)
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Reading"):
         review = open_file(sp, file)
         write_file(out, sp.compiler.export_review(review, format, doubtful_first=doubtful_first))
     print(f"{out}: {len(review.duties)} duties and {len(review.unread)} unread clauses")
@@ -50,7 +50,7 @@ def check(
     server: Server = None,
     json: Json = False,
 ) -> None:
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Reading"):
         review = open_file(sp, file)
         flags = sp.compiler.flag_review(review)
         changes = sp.compiler.diff_editions(Review(reading=review.reading), review).duties
@@ -97,7 +97,7 @@ def carry(
     json: Json = False,
 ) -> None:
     format = review_format(out, force)
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Reading"):
         old, new = open_file(sp, reviewed), open_file(sp, edition)
         if new != Review(reading=new.reading):
             raise BadInput(f"{edition}: has corrections of its own; give the old review first")
@@ -111,7 +111,7 @@ def carry(
 
 
 def diff(old: File, new: File, server: Server = None, json: Json = False) -> None:
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Comparing"):
         found = sp.compiler.diff_editions(open_file(sp, old), open_file(sp, new))
     if json:
         print_json(found)

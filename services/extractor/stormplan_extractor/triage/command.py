@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 import stormplan
-from stormplan.cli import Json, Server, file_name, print_json_lines, read_file
+from stormplan.cli import Json, Server, file_name, print_json_lines, read_file, working
 from stormplan.errors import BadInput
 from stormplan.tables import read_table
 from stormplan.text import decode
@@ -31,7 +31,7 @@ def triage(
     centre = _point(near) if near else None
     messages = _messages(read_file(file), file_name(file))
     texts = [text for _, text in messages]
-    with stormplan.connect(server) as sp, Console(stderr=True).status("Sorting"):
+    with stormplan.connect(server) as sp, working("Sorting"):
         parts = (texts[at : at + CHUNK] for at in range(0, len(texts), CHUNK))
         found = [one for part in parts for one in sp.extractor.triage(part, centre)]
     rows = list(zip(messages, found, strict=True))

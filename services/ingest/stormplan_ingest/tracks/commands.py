@@ -17,6 +17,7 @@ from stormplan.cli import (
     print_json,
     read_file,
     to_json,
+    working,
     write_file,
 )
 from stormplan.cli.storms import (
@@ -74,7 +75,7 @@ def track(
         raise BadInput("--plan, --now and --clearance need the office's place: --near LAT,LON")
     approaches: list[Approach] = []
     assessment = None
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Reading"):
         data, dated = read_file(file), moment("--issued", issued)
         storms = sp.ingest.read_tracks(data, file_name(file), series=series, issued=dated)
         storms = _chosen(storms, storm, file, one=plan is not None)

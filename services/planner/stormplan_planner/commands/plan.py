@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
 
 import stormplan
-from stormplan.cli import Json, Server, file_name, read_file, to_json, write_file
+from stormplan.cli import Json, Server, file_name, read_file, to_json, working, write_file
 from stormplan.client import Client
 from stormplan.errors import BadInput, NoPlan
 from stormplan.model.pddl import read_task
@@ -106,7 +105,7 @@ def plan(
         raise BadInput("--hazard needs a --level or --end, as the situation declares its own")
 
     with stormplan.connect(server) as sp:
-        with Console(stderr=True).status("Reading"):
+        with working("Reading"):
             review = sp.compiler.open_review(data, file_name(document))
         if done:
             ticking = sp.planner.schedule(

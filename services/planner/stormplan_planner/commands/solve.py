@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import stormplan
-from stormplan.cli import Json, Server, file_name, print_json, read_file, write_file
+from stormplan.cli import Json, Server, file_name, print_json, read_file, working, write_file
 from stormplan.errors import BadInput, NoPlan
 from stormplan.model.pddl.syntax import MAX_CHARACTERS
 from stormplan.text import decode
@@ -31,7 +31,7 @@ def solve(
     texts = read_text(domain), read_text(problem)
     if out and out.resolve() in (domain.resolve(), problem.resolve()):
         raise BadInput(f"{out}: the plan would overwrite its own input; name another file")
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Solving"):
         solution = sp.planner.solve(
             *texts,
             time_limit,

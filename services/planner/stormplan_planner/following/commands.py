@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import stormplan
-from stormplan.cli import Json, Server, file_name, print_json, read_file, write_file
+from stormplan.cli import Json, Server, file_name, print_json, read_file, working, write_file
 from stormplan.errors import BadInput, NoPlan
 from stormplan.model.orders import Followed
 from stormplan_planner.commands.solve import Domain, Problem, read_text
@@ -49,7 +49,7 @@ def follow(
         if path.resolve() in inputs:
             raise BadInput(f"{path}: that would overwrite an input; name another file")
         inputs.add(path.resolve())
-    with stormplan.connect(server) as sp:
+    with stormplan.connect(server) as sp, working("Planning"):
         followed = sp.planner.follow(
             *texts,
             orders,
