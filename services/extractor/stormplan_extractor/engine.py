@@ -53,10 +53,11 @@ class Engine:
     ) -> list[Triple]:
         texts = [text.replace("\xa0", " ") for text in texts]
         tagged = self._tag("roles", texts, bulk, check)
+        ranking = self.model.ranking
         return [
             triple
             for line, (text, (frames, _)) in enumerate(zip(texts, tagged, strict=True), 1)
-            for triple in triples(line, text, frames)
+            for triple in triples(line, text, frames, ranking)
         ]
 
     def embed(

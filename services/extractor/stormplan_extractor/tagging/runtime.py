@@ -34,6 +34,12 @@ class Model:
     def dimensions(self) -> int:
         return len(self._tables["centre"])
 
+    @property
+    def ranking(self) -> list[float]:
+        """The weights of a triple's cues."""
+        weights: list[float] = self._tables["ranking"].tolist()
+        return weights
+
     def lower(self, ids: Integers, lengths: Integers) -> Lower:
         shares = ((np.arange(ids.shape[1]) < lengths[:, None]) / lengths[:, None]).astype(
             np.float32
@@ -110,6 +116,8 @@ def _sessions(folder: Path, device: str, threads: int) -> dict[str, onnxruntime.
         )
     from stormplan_extractor.tagging.graphs import graphs, read_weights
 
+    # CUDA and cuDNN may be pip's packages, which are on no library path.
+    onnxruntime.preload_dlls()
     sessions = {}
     for name, graph in graphs(read_weights(folder), None).items():
         sessions[name] = session = onnxruntime.InferenceSession(graph, options, [CUDA])

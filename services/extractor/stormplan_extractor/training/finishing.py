@@ -1,7 +1,9 @@
-"""The two small fits that follow training: sentence embeddings, and calibrated confidence."""
+"""The small fits that follow training: sentence embeddings, and the two confidences."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -10,11 +12,15 @@ from transformers import AutoModel, AutoTokenizer
 
 from stormplan_extractor.tagging.scheme import Floats, evidence
 from stormplan_extractor.tagging.tagger import Tagger
-from stormplan_extractor.training.corpora import Example
+from stormplan_extractor.training.corpora import Example, records
 from stormplan_extractor.training.scores import judged
 from stormplan_extractor.training.store import BASE
+from stormplan_extractor.triples import BARE, drafts
 
 EMBEDDED = 16_000
+SILVER = ("silver_imojie", "silver_lsoie_gpt")
+RANKED = 1_500
+"""Sentences from each of those sets."""
 
 
 def phrases(examples: Sequence[Example]) -> list[str]:
@@ -53,3 +59,38 @@ def calibration(tagger: Tagger, held_back: Sequence[Example]) -> dict[str, Float
     frames, right = zip(*judged(tagger, held_back), strict=True)
     fitted = LogisticRegression(fit_intercept=False).fit([evidence(f) for f in frames], right)
     return {"calibration": fitted.coef_[0].astype(np.float32)}
+
+
+def ranking(tagger: Tagger, data: Path) -> dict[str, Floats]:
+    """Return the logistic weights that predict how much of a reference triple ours will share."""
+    cues, shares = [], []
+    for name in SILVER:
+        sample = records(data / "extraction" / "train" / f"{name}.jsonl.gz")
+        sample = sample[:: len(sample) // RANKED + 1]
+        texts = [" ".join(record["tokens"]) for record in sample]
+        for record, text, tagged in zip(
+            sample, texts, tagger.tag(texts, "roles", BARE), strict=True
+        ):
+            # These sets seldom state an apposition, so its absence does not make ours wrong.
+            verbs = [frame for frame in tagged.frames if frame.predicate.label == "verb"]
+            for fields, own in drafts(text, verbs):
+                rest = (fields["object"], *fields["modifiers"])
+                ours = (fields["subject"], fields["predicate"], *rest)
+                cues.append(own)
+                shares.append(max((_shared(ours, one) for one in record["triples"]), default=0.0))
+    fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(
+        cues * 2, np.repeat([1, 0], len(cues)), [*shares, *(1 - share for share in shares)]
+    )
+    return {"ranking": fitted.coef_[0].astype(np.float32)}
+
+
+def _shared(ours: Sequence[str], theirs: Sequence[str]) -> float:
+    """Return the mean share of each triple's words that the other has in the same place."""
+    a, b = (
+        [Counter(part.split()) for part in (subject, predicate, " ".join(rest))]
+        for subject, predicate, *rest in (ours, theirs)
+    )
+    common = [(x & y).total() for x, y in zip(a, b, strict=True)]
+    if not common[1] or (b[2] and not a[2]):
+        return 0.0
+    return sum(sum(common) / sum(part.total() for part in triple) for triple in (a, b)) / 2

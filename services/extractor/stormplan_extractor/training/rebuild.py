@@ -25,6 +25,7 @@ LICENCES = {
     "PropBank and UD English EWT": "CC BY-SA 4.0",
     "UD Chinese GSDSimp, CFL and HK": "CC BY-SA 4.0",
     "UD Chinese PUD": "CC BY-SA 3.0",
+    "CycleOIE's silver triples": "MIT",
     "stormplan's model-labelled paragraphs": "Apache-2.0",
 }
 
@@ -81,9 +82,8 @@ def rebuild(
     tagger = Tagger(tokenizer, network)
     texts = finishing.phrases(examples)
     tables = finishing.embedding(tagger, texts, finishing.teacher_vectors(texts))
-    store.save(
-        out, tokenizer, network, samples, tables | finishing.calibration(tagger, held), manifest
-    )
+    tables |= finishing.calibration(tagger, held) | finishing.ranking(tagger, data)
+    store.save(out, tokenizer, network, samples, tables, manifest)
 
 
 def _digest(examples: list[corpora.Example]) -> str:
