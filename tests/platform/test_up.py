@@ -154,6 +154,7 @@ def test_with_tls_only_a_client_that_trusts_the_certificate_is_served(up, certif
         metrics = page.read().decode()
     assert 'stormplan_lag{service="extractor",subject="documents"} 0.0' in metrics
     assert "stormplan_bus_connected 1.0" in metrics
+    assert "stormplan_serving 1.0" in metrics
 
 
 def test_a_service_runs_alone_logs_json_exports_spans_and_ends_on_sigterm(tmp_path, collector):

@@ -3,6 +3,8 @@
 import asyncio
 import json
 import logging
+import os
+import ssl
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
 from threading import Thread
@@ -112,11 +114,13 @@ class Connection:
 
     async def _stay_connected(self, urls: list[str], name: str) -> None:
         """Use a new client each time: nats-py's own reconnecting can stall in repeated crashes."""
+        ca = os.environ.get("STORMPLAN_TLS_CA") if urls[0].startswith("tls:") else None
         while not self.closing:
             self.client = Client()
             try:
                 await self.client.connect(
                     urls,
+                    tls=ssl.create_default_context(cafile=ca) if ca else None,
                     name=name,
                     error_cb=self._note,
                     allow_reconnect=False,

@@ -50,6 +50,8 @@ def serve(
         int | None, _port("loopback-port", "For gRPC from this host, without TLS.")
     ] = None,
     http_port: Annotated[int | None, _port("http-port", "For the service's web pages.")] = None,
+    http_cert: Annotated[Path | None, _option("http-cert", "Another chain, for those.")] = None,
+    http_key: Annotated[Path | None, _option("http-key", "That chain's private key.")] = None,
     metrics_port: Annotated[int | None, _port("metrics-port", "For Prometheus.")] = None,
     peers: Annotated[str, _option("peers", "The other services: desk=HOST:PORT,...")] = "",
     workers: Annotated[int | None, _option("workers", "Calls that run at once.", min=1)] = None,
@@ -72,10 +74,13 @@ def serve(
         return None if port is None else replace(public, port=port)
 
     inside = None if loopback_port is None else Listener(LOOPBACK, loopback_port)
+    http = on(http_port)
+    if http and (http_cert or http_key):
+        http = replace(http, cert=http_cert, key=http_key)
     settings = Settings(
         root=root,
         listeners=[listener for listener in (on(port), inside) if listener] or [public],
-        http=on(http_port),
+        http=http,
         metrics=on(metrics_port),
         peers=_peers(peers),
         workers=workers,

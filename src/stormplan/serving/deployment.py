@@ -186,7 +186,10 @@ class Deployment:
         """Say where everything is; a full disk must not end the supervision."""
         state = {"format": 1, "inside": self._inside, "ports": self._ports, "pids": self.pids}
         targets = [
-            {"targets": [wire.join_address(self._listener.host, port)], "labels": {"service": name}}
+            {
+                "targets": [wire.join_address(self._listener.host, port)],
+                "labels": {"component": name},
+            }
             for name in self._names
             if (port := self._ports.get(f"{name}-metrics"))
         ]

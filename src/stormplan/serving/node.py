@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from prometheus_client import start_http_server
+from prometheus_client import REGISTRY, start_http_server
 
 from stormplan import catalog
 from stormplan.bus.jetstream import JetStreamBus
@@ -24,6 +24,7 @@ from stormplan.priority import Priority
 from stormplan.service import Context, Listener, load
 from stormplan.serving import routes
 from stormplan.serving.access import Access
+from stormplan.serving.gauges import Gauges
 from stormplan.serving.listening import require_safe
 from stormplan.serving.server import Server
 from stormplan.transport.local import LocalTransport
@@ -79,6 +80,9 @@ class Node:
             )
             self.addresses = [self._server.listen(listener) for listener in settings.listeners]
             if settings.metrics:
+                gauges = Gauges(settings.root, lambda: [*map(self._report, self._names)])
+                REGISTRY.register(gauges)
+                self._closing.callback(REGISTRY.unregister, gauges)
                 _serve_metrics(settings.metrics)
             self._server.start()
             try:
