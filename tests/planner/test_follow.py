@@ -194,7 +194,7 @@ def test_the_command_exits_3_and_writes_no_plan_if_a_clause_is_refused(cli, file
 
 def test_accepted_orders_teach_an_offices_own_words(cli, files, tmp_path):
     log, model = tmp_path / "accepted.jsonl", tmp_path / "model.npz"
-    order = ("follow", *files, "--only", "--json", "--orders")
+    order = ("follow", *files, "--orders-only", "--json", "--orders")
     assert cli(*order, "Zorble package 2.").returncode == 3
     assert cli(*order, "Unload package 1. Drive to location 3.", "--accept", log).returncode == 0
     log.write_text(log.read_text().replace("Unload package", "Zorble package"))

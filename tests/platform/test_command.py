@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+import typer
 
 import stormplan
 from stormplan import catalog
@@ -34,6 +35,25 @@ def test_help_lists_every_command_and_imports_none(cli):
     assert not imported_by("--help") & {"google", "grpc", "numpy", "rich", *packages}
 
 
+def test_help_puts_each_command_under_a_topic_and_cuts_no_line_short(cli):
+    for listed in (cli("--help").stdout, cli("desk").stdout):
+        assert "Other:" not in listed
+        assert "..." not in listed.partition("Options:")[2]
+
+
+def test_a_flag_has_one_meaning_and_every_command_explains_its_own():
+    known, kinds = root.commands(), {}
+    for words in COMMANDS:
+        command = typer.main.get_command(root._application(known, words))
+        for word in words.split():
+            command = command.commands[word]
+        assert all(one.help for one in command.params), words
+        for one in command.params:
+            kinds.setdefault(one.opts[0], set()).add(getattr(one, "is_flag", False))
+            assert one.opts[0] != "--out" or "path" in one.display_type(None).lower(), words
+    assert {flag for flag, both in kinds.items() if flag[0] == "-" and len(both) > 1} == set()
+
+
 def test_a_command_in_process_needs_no_server_library(tmp_path):
     used = imported_by("token", "list", "--data", tmp_path)
     assert not used & {"grpc", "nats", "opentelemetry", "prometheus_client", "redis"}
@@ -49,6 +69,7 @@ def test_each_command_has_help(cli, words):
     ("words", "cause"),
     [
         ("frobnicate", "No such command"),
+        ("desk frobnicate", "See: stormplan desk --help"),
         ("status --frobnicate", "See: stormplan status --help"),
         ("status --server https://desk/", "write HOST:PORT"),
         ("serve tides", "no service named 'tides'"),

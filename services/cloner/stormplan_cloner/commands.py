@@ -204,10 +204,13 @@ def record(
     episodes: Annotated[int, typer.Option(help="How many runs.")] = 20,
     seed: Seed = 0,
     server: Server = None,
+    json: Json = False,
 ) -> None:
     with stormplan.connect(server) as sp, working("Recording"):
         write_file(out, sp.cloner.record(system, episodes, seed).data)
-    print(f"Wrote {episodes} episodes of a scripted operator, not a person, to {out}.")
+    if json:
+        return print_json({"file": str(out), "episodes": episodes})
+    return print(f"Wrote {episodes} episodes of a scripted operator, not a person, to {out}.")
 
 
 def deploy(
@@ -216,12 +219,18 @@ def deploy(
     stop: Annotated[bool, typer.Option("--stop", help="End the gauge's advice.")] = False,
     server: Server = None,
     data: Data = None,
+    json: Json = False,
 ) -> None:
     if stop == bool(model):
         raise BadInput("give either a model or --stop")
     with connect_to_record(server, data) as sp:
         needed = sp.cloner.deploy(gauge, _file(model) if model else None)
-    print(f"{gauge} has no clone." if stop else f"Readings of {gauge} need {', '.join(needed)}.")
+    if json:
+        print_json({"gauge": gauge, "quantities": needed})
+    elif stop:
+        print(f"{gauge} has no clone.")
+    else:
+        print(f"Readings of {gauge} need {', '.join(needed)}.")
 
 
 def gauges(server: Server = None, data: Data = None, json: Json = False) -> None:

@@ -181,7 +181,7 @@ def adapt(
 def export(
     model: ModelFile,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Gets a file for each goal.")],
-    kind: Annotated[NetFormat, typer.Option("--format")] = "pnml",
+    kind: Annotated[NetFormat, typer.Option("--format", help="svg is a picture.")] = "pnml",
     server: Server = None,
     json: Json = False,
 ) -> None:

@@ -4,24 +4,15 @@ import io
 import os
 import shutil
 import sys
-import tomllib
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NoReturn
 
 import typer
-from typer.core import TyperGroup
 
 from stormplan import catalog
+from stormplan.cli.help import ABOUT, FIRST_STEPS, OWN, Command, Topics
 from stormplan.errors import BadInput, NoPlan, StormplanError
-
-ABOUT = "Reads a typhoon contingency plan and turns it into a validated response plan."
-FIRST_STEPS = """\b
-Start with:  stormplan plan YOUR_PLAN.pdf   or   stormplan up --demo
-Most commands take --json, and --server to call a deployment; --version prints the version.
-Exit status: 0 done, 2 bad input or usage, 3 no complete plan, 1 anything else."""
-OWN = Path(__file__).with_name("commands.toml")
 
 
 def commands() -> dict[str, catalog.Command]:
@@ -86,21 +77,8 @@ def _application(known: dict[str, catalog.Command], chosen: str | None) -> typer
             groups[group] = _group(known[group].help if group in known else "")
             root.add_typer(groups[group], name=group)
         function: Callable[..., Any] = resolve_name(command.run) if chosen else lambda: None
-        groups[group].command(name, help=function.__doc__ or command.help)(function)
+        groups[group].command(name, cls=Command, help=function.__doc__ or command.help)(function)
     return root
-
-
-class _Topics(TyperGroup):
-    """Lists its commands under the topics of commands.toml, in their order."""
-
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        topics = tomllib.loads(OWN.read_text(encoding="utf-8"))["topics"].get(ctx.info_name, {})
-        rest = {name: command.help for name, command in self.commands.items()}
-        width = max(map(len, rest))
-        for topic, names in (*topics.items(), ("Other" if topics else "Commands", list(rest))):
-            if rows := [(name.ljust(width), rest.pop(name)) for name in names if name in rest]:
-                with formatter.section(topic):
-                    formatter.write_dl(rows)
 
 
 def _group(about: str, epilog: str | None = None) -> typer.Typer:
@@ -110,7 +88,7 @@ def _group(about: str, epilog: str | None = None) -> typer.Typer:
 
     columns = shutil.get_terminal_size((100, 24)).columns
     return typer.Typer(
-        cls=_Topics,
+        cls=Topics,
         help=about,
         epilog=epilog,
         callback=show_help,

@@ -35,11 +35,15 @@ def export(
     doubtful_first: DoubtfulFirst = False,
     force: Force = False,
     server: Server = None,
+    json: Json = False,
 ) -> None:
     format = review_format(out, force)
     with stormplan.connect(server) as sp, working("Reading"):
         review = open_file(sp, file)
         write_file(out, sp.compiler.export_review(review, format, doubtful_first=doubtful_first))
+    if json:
+        print_json({"file": str(out), "duties": len(review.duties), "unread": len(review.unread)})
+        return
     print(f"{out}: {len(review.duties)} duties and {len(review.unread)} unread clauses")
     print(f"Edit it, then run: stormplan review check {out}")
 

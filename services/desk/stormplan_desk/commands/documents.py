@@ -25,10 +25,16 @@ Of = Annotated[
     str, typer.Option("--document", "-d", help="Its id or name; by default the only one.")
 ]
 Base = Annotated[int | None, typer.Option(help="The version that you started from.")]
+Named = Annotated[str, typer.Argument(help="A document's id or name.")]
 
 
 @command
-def upload(session: Session, file: Path, no_wait: NoWait = False, key: Key = "") -> None:
+def upload(
+    session: Session,
+    file: Annotated[Path, typer.Argument(help="A plan, or its review file.")],
+    no_wait: NoWait = False,
+    key: Key = "",
+) -> None:
     """Store a plan and have it read. A review file is stored with its corrections."""
     sp, data, name = session.sp, read_file(file, limits.FILE_BYTES), file_name(file)
     reviewed = file.suffix.lower() in (".xlsx", ".csv", ".yaml", ".yml")
@@ -49,7 +55,7 @@ def documents(session: Session) -> None:
 
 
 @command
-def remove(session: Session, document: str, yes: Yes = False, key: Key = "") -> None:
+def remove(session: Session, document: Named, yes: Yes = False, key: Key = "") -> None:
     found = session.document(document)
     session.confirm("Remove it, with its reviews?", [showing.document(found)], yes)
     session.show(session.sp.desk.remove(found.id, key=key), [f"Removed {found.name}."])
@@ -75,7 +81,7 @@ def export(
 @command
 def save(
     session: Session,
-    file: Path,
+    file: Annotated[Path, typer.Argument(help="The edited review file.")],
     document: Of = "",
     version: Base = None,
     note: Note = "",
@@ -123,7 +129,7 @@ def correct(
 
 
 @command
-def carry(session: Session, old: str, new: str, key: Key = "") -> None:
+def carry(session: Session, old: Named, new: Named, key: Key = "") -> None:
     sp, source, edition = session.sp, session.document(old), session.document(new)
     carried = sp.compiler.carry_review(
         sp.desk.review(source.id)[0], sp.desk.review(edition.id)[0].reading

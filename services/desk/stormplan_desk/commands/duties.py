@@ -108,9 +108,11 @@ def plan(
     session: Session,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
     incident: IncidentName = "",
-    document: Annotated[str, typer.Option(help="With --level: an approved document.")] = "",
+    document: Annotated[
+        str, typer.Option("--document", "-d", help="With --level: an approved document.")
+    ] = "",
     level: Annotated[str | None, typer.Option(help="A level's plan, not an incident's.")] = None,
-    hazard: str | None = None,
+    hazard: Annotated[str | None, typer.Option(help="By default typhoon.")] = None,
 ) -> None:
     sp = session.sp
     if document or level:

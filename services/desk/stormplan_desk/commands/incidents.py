@@ -32,7 +32,7 @@ OnlyPreview = Annotated[bool, typer.Option("--preview", help="Only show what wou
 @command
 def open_incident(
     session: Session,
-    name: str,
+    name: Annotated[str, typer.Argument(help="What to call it, such as the storm's name.")],
     document: Of = "",
     drill: Annotated[bool, typer.Option("--drill", help="It is an exercise.")] = False,
     zone: Annotated[str, typer.Option(help="Asia/Shanghai, +08:00; by default this one's.")] = "",

@@ -24,7 +24,9 @@ Numbers = Annotated[list[int], typer.Argument(help="Numbers from `desk proposals
 Categories = Annotated[list[str] | None, typer.Option("--category", help="Any part of its name.")]
 Search = Annotated[str, typer.Option(help="Words that one of a cluster's messages holds.")]
 Source = Annotated[str, typer.Option(help="Only clusters with a message from this source.")]
-Informative = Annotated[bool | None, typer.Option("--informative/--uninformative")]
+Informative = Annotated[
+    bool | None, typer.Option("--informative/--uninformative", help="By default both.")
+]
 
 
 @command
@@ -36,9 +38,9 @@ def messages(
     search: Search = "",
     source: Source = "",
     informative: Informative = None,
-    order: QueueOrder = "urgency",
-    offset: int = 0,
-    limit: int = 30,
+    order: Annotated[QueueOrder, typer.Option(help="What comes first.")] = "urgency",
+    offset: Annotated[int, typer.Option(help="Leave out so many.")] = 0,
+    limit: Annotated[int, typer.Option(help="Show at most so many.")] = 30,
 ) -> None:
     if cluster:
         found = session.sp.desk.messages(cluster)

@@ -38,7 +38,9 @@ def jobs(
 
 
 @command
-def retry(session: Session, job: str) -> None:
+def retry(
+    session: Session, job: Annotated[str, typer.Argument(help="Its id, from: stormplan desk jobs.")]
+) -> None:
     queued = session.sp.desk.retry(job)
     session.show(queued, [showing.job(queued)])
 
@@ -63,7 +65,7 @@ def watch(
 
 
 @command
-def backup(session: Session, file: Path) -> None:
+def backup(session: Session, file: Annotated[Path, typer.Argument(help="A new file.")]) -> None:
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         if file.exists():
@@ -73,7 +75,7 @@ def backup(session: Session, file: Path) -> None:
         # The name appears only once the file is whole.
         with NamedTemporaryFile(dir=file.parent, prefix=f".{file.name}.", delete=False) as draft:
             try:
-                session.sp.desk.backup(draft)  # type: ignore[arg-type]
+                missing = session.sp.desk.backup(draft)  # type: ignore[arg-type]
                 draft.flush()
                 os.fsync(draft.fileno())
                 Path(draft.name).replace(file)
@@ -82,11 +84,14 @@ def backup(session: Session, file: Path) -> None:
     except OSError as error:
         raise BadInput(f"{file}: cannot be written: {error.strerror}") from error
     size = file.stat().st_size
-    session.show({"file": str(file), "bytes": size}, [f"Wrote {file} ({size:,} bytes)."])
+    for part in missing:
+        typer.echo(f"stormplan: the backup lacks {part}", err=True)
+    written = {"file": str(file), "bytes": size, "missing": missing}
+    session.show(written, [f"Wrote {file} ({size:,} bytes)."])
 
 
 @command
-def restore(session: Session, file: Path) -> None:
+def restore(session: Session, file: Annotated[Path, typer.Argument(help="A backup.")]) -> None:
     try:
         with file.open("rb") as source:
             rows = session.sp.desk.restore(source)
@@ -95,4 +100,11 @@ def restore(session: Session, file: Path) -> None:
     except BadInput as error:
         raise BadInput(f"{file}: {error}") from error
     counts = f"{rows['documents']} documents, {rows['incidents']} incidents"
-    session.show({"rows": rows}, [f"Restored {counts} and {rows['audit']} audit entries."])
+    lines = [
+        f"Restored {counts} and {rows['audit']} audit entries.",
+        "Its tokens and users are held, since any may have been revoked after the backup. Check",
+        "`stormplan token list` and run `stormplan token admit`; let users in on the console.",
+    ]
+    if rows["backlog"]:
+        lines.insert(1, f"A server finishes the {rows['backlog']:,} messages that were on the bus.")
+    session.show({"rows": rows}, lines)

@@ -21,7 +21,7 @@ def solve(
     domain: Domain,
     problem: Problem,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the plan here.")] = None,
-    time_limit: Annotated[float, typer.Option(metavar="SECONDS")] = SECONDS,
+    time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="Then give up.")] = SECONDS,
     memory_limit: Annotated[int, typer.Option(metavar="MIB", help="For each process.")] = MEMORY,
     optimal: Annotated[bool, typer.Option("--optimal", help="Find a cheapest plan.")] = False,
     server: Server = None,

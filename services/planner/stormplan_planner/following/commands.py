@@ -26,7 +26,7 @@ def follow(
     problem: Problem,
     orders: Annotated[str, typer.Option(metavar="TEXT", help="In English or Chinese.")],
     only: Annotated[
-        bool, typer.Option("--only", help="Stop after the last thing asked for.")
+        bool, typer.Option("--orders-only", help="Stop after the last thing asked for.")
     ] = False,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the plan here.")] = None,
     model: Annotated[
@@ -35,7 +35,7 @@ def follow(
     accept: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Add the order here, to train on.")
     ] = None,
-    time_limit: Annotated[float, typer.Option(metavar="SECONDS")] = SECONDS,
+    time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="Then give up.")] = SECONDS,
     server: Server = None,
     json: Json = False,
 ) -> None:
@@ -101,7 +101,8 @@ def train(
     data: Annotated[
         Path, typer.Argument(metavar="DATA", help="Accepted orders, or a benchmark's folder.")
     ],
-    out: Annotated[Path, typer.Option(metavar="MODEL")],
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="Where to write it.")],
+    json: Json = False,
 ) -> None:
     """Learn from instructions that are paired with demonstrations."""
     from stormplan_planner.following.alignment import training
@@ -115,8 +116,12 @@ def train(
     else:
         benchmark = open_benchmark(world, data)
         shown, settings = list(benchmark.demonstrations(None)), benchmark.training
-    write_file(out, training.train(shown, settings).to_bytes())
-    print(f"Learned from {len(shown)} demonstrations; wrote {out}.")
+    with working("Learning"):
+        write_file(out, training.train(shown, settings).to_bytes())
+    if json:
+        print_json({"file": str(out), "demonstrations": len(shown)})
+    else:
+        print(f"Learned from {len(shown)} demonstrations; wrote {out}.")
 
 
 def _accepted(path: Path) -> "list[Demonstration]":
