@@ -1,5 +1,5 @@
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import httpx2
 import pytest
@@ -7,8 +7,11 @@ import pytest
 import stormplan
 from stormplan.caller import Caller
 from stormplan.client import Client
+from stormplan.model.deployment import SERVING, Status
 from stormplan.service import Listener
+from stormplan_desk import accounts
 from stormplan_desk.console.server import Console
+from stormplan_desk.console.wording import catalogue
 
 PASSWORD = "a long enough password"
 
@@ -27,11 +30,28 @@ def sp(tmp_path_factory):
         yield client
 
 
+def record_of(sp):
+    return sp.transport.service("desk").service.record
+
+
+def serve(sp, at=None):
+    """Run a console on an in-process record, with every service said to be well."""
+    well = Status(dict.fromkeys(catalogue("values")["outage"], SERVING), {}, {})
+    return Console(
+        at or Listener(),
+        accounts.Accounts(record_of(sp)),
+        lambda caller: Client(sp.transport.acting_for(caller)),
+        lambda: well,
+    )
+
+
 @pytest.fixture
-def console(sp, tmp_path):
-    served = Console(Listener(), tmp_path, lambda caller: Client(sp.transport.acting_for(caller)))
-    yield served
-    served.close()
+def console(sp):
+    with record_of(sp).write("test") as write:
+        for table in (accounts.users, accounts.admissions, accounts.sessions, accounts.settings):
+            write.db.execute(table.delete())
+    with closing(serve(sp)) as served:
+        yield served
 
 
 @pytest.fixture
@@ -43,7 +63,8 @@ def person(console):
             browser = Person(base_url=console.url, trust_env=False, timeout=120, verify=False)
             stack.enter_context(browser)
             if name:
-                console.office.accounts.add(Caller(name=name, role=role, actors=actors), PASSWORD)
+                user = Caller(name=name, role=role, actors=actors)
+                console.office.accounts.add(user, PASSWORD, by="test")
                 assert browser.send_form("/sign-in", name=name, password=PASSWORD).is_redirect
             return browser
 

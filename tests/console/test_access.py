@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from stormplan_desk.console import accounts
+from stormplan_desk import accounts
 from stormplan_desk.console.server import PAGES
-from tests.console.conftest import PASSWORD
+from tests.console.conftest import PASSWORD, record_of
 from tests.desk.harbour import Night
 
 OPEN = {
@@ -18,7 +18,7 @@ OPEN = {
 }
 
 
-def test_the_setup_link_makes_one_admin_once(console, person, tmp_path):
+def test_the_setup_link_makes_one_admin_once(sp, console, person):
     code, first = console.links()["setup"].partition("=")[2], person()
     assert first.send_form("/setup", code="guess", name="Lin", password=PASSWORD).status_code == 403
     assert first.send_form("/setup", code=code, name="Lin", password="short").status_code == 400
@@ -28,10 +28,11 @@ def test_the_setup_link_makes_one_admin_once(console, person, tmp_path):
     for again in (code, ""):
         answer = person().send_form("/setup", code=again, name="Wu", password=PASSWORD)
         assert answer.status_code == 403
-    stored = (tmp_path / "accounts.db").read_bytes()
-    assert b"$argon2id$" in stored
-    assert PASSWORD.encode() not in stored
-    assert first.cookies[console.office.cookie].encode() not in stored
+    with record_of(sp).read() as db:
+        stored = str([db.execute(t.select()).all() for t in (accounts.users, accounts.sessions)])
+    assert "$argon2id$" in stored
+    assert PASSWORD not in stored
+    assert first.cookies[console.office.cookie] not in stored
 
 
 def test_every_page_and_form_but_the_open_ones_needs_a_sign_in(person):
@@ -65,7 +66,7 @@ def test_every_answer_forbids_inline_and_outside_content(person):
 
 def test_signing_in_leads_only_to_this_site_and_under_a_new_cookie(console, person):
     person("Lin")
-    for asked, led in (("//a.invalid", "/"), ("/\\a.invalid", "/"), ("/log?q=1", "/log?q=1")):
+    for asked, led in {"//a.invalid": "/incident", "/\\a": "/incident", "/?q=1": "/?q=1"}.items():
         browser = person()
         before = browser.get("/sign-in").cookies[console.office.cookie]
         answer = browser.send_form("/sign-in", name=" ＬＩＮ", password=PASSWORD, next=asked)

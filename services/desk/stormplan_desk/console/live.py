@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import closing, suppress
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 
 from stormplan.client import Client
 from stormplan.errors import StormplanError
@@ -18,6 +18,7 @@ class Changes:
         self._sp = sp
         self._changed = {"reset": time.time_ns()}
         self._waiting: dict[asyncio.Event, asyncio.AbstractEventLoop] = {}
+        self._announcing = Lock()
         self._closed = Event()
 
     def start(self) -> None:
@@ -25,6 +26,12 @@ class Changes:
 
     def close(self) -> None:
         self._closed.set()
+        self._wake()
+
+    def announce(self, topic: str) -> None:
+        """Every page redraws on "reset"."""
+        with self._announcing:
+            self._changed = self._changed | {topic: time.time_ns()}
         self._wake()
 
     async def since(self, moment: int) -> AsyncIterator[str]:
@@ -47,10 +54,8 @@ class Changes:
         while not self._closed.is_set():
             with suppress(StormplanError), closing(self._sp.desk.watch(cursor)) as notices:
                 for notice in notices:
-                    topic = "reset" if cursor is None else notice.topic
-                    self._changed = self._changed | {topic: time.time_ns()}
+                    self.announce("reset" if cursor is None else notice.topic)
                     cursor = notice.cursor
-                    self._wake()
                     if self._closed.is_set():
                         return
             self._closed.wait(0.5)

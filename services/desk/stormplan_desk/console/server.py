@@ -2,12 +2,12 @@
 
 import socket
 from collections.abc import Callable
-from pathlib import Path
 from threading import Thread
 from urllib.parse import urlencode
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.datastructures import MutableHeaders
@@ -17,8 +17,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from stormplan import errors
 from stormplan.caller import Caller
 from stormplan.client import Client
+from stormplan.model.deployment import Status
 from stormplan.service import Listener
-from stormplan_desk.console.accounts import Accounts
+from stormplan_desk.accounts import Accounts
+from stormplan_desk.console.health import Health
 from stormplan_desk.console.live import Changes
 from stormplan_desk.console.pages import (
     access,
@@ -53,7 +55,8 @@ READER = Caller(name="service:console", role="viewer")
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
@@ -66,6 +69,7 @@ _REFUSALS: dict[type[Exception], tuple[int, str]] = {
     errors.Unauthenticated: (401, "You are signed out. Sign in again."),
     errors.Forbidden: (403, "Your role does not allow this. Ask an admin."),
     errors.Unavailable: (503, "A service is not answering. Try again shortly."),
+    errors.Cancelled: (503, "A service is not answering. Try again shortly."),
     Exception: (500, "That failed. Try again, or ask an admin to read the log."),
 }
 
@@ -75,7 +79,7 @@ def application(office: Office) -> ASGIApp:
     app.state.office = office
     for page in PAGES:
         app.include_router(page.router)
-    app.mount("/static", StaticFiles(directory=HERE / "static"))
+    app.mount("/static", GZipMiddleware(StaticFiles(directory=HERE / "static"), compresslevel=1))
     for kind in (errors.StormplanError, HTTPException, Exception):
         app.add_exception_handler(kind, _refuse)
 
@@ -97,12 +101,13 @@ def application(office: Office) -> ASGIApp:
 def _refuse(request: Request, error: Exception) -> Response:
     visit = Visit(request)
     if isinstance(error, HTTPException):
-        error = (errors.BadInput if error.status_code == 400 else errors.NotFound)(error.detail)
+        error = errors.BadInput() if error.status_code == 400 else errors.NotFound()
     status, advice = next(told for kind, told in _REFUSALS.items() if isinstance(error, kind))
     cause = str(error) if isinstance(error, errors.StormplanError) else ""
-    # The console's own sentences say what to do already; the services' are in English.
-    lines = [cause] if cause in catalogue("zh") else [advice, cause]
-    lines = [visit.wording.say(line) for line in lines if line]
+    say, told = visit.wording.say, visit.wording.told
+    # The console's own sentences say what to do already.
+    lines = [say(cause)] if cause in catalogue("zh") else [say(advice), told(cause, visit.zone)]
+    lines = [line for line in lines if line]
     if visit.scripted:
         return PlainTextResponse("\n".join(lines), status)
     if status == 401:
@@ -111,7 +116,15 @@ def _refuse(request: Request, error: Exception) -> Response:
 
 
 class Console:
-    def __init__(self, at: Listener, data: Path, client_for: Callable[[Caller], Client]) -> None:
+    def __init__(
+        self,
+        at: Listener,
+        accounts: Accounts,
+        client_for: Callable[[Caller], Client],
+        status: Callable[[], Status],
+        url: str | None = None,
+    ) -> None:
+        """`url` is where people reach it, if that is not where it listens."""
         family = socket.AF_INET6 if ":" in at.host else socket.AF_INET
         try:
             listening = socket.create_server((at.host, at.port), family=family)
@@ -119,10 +132,11 @@ class Console:
             raise errors.BadInput(f"the console cannot use port {at.port}: {error}") from error
         listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         host, port = f"[{at.host}]" if ":" in at.host else at.host, listening.getsockname()[1]
-        self.url = f"http{'s' * bool(at.cert)}://{host}:{port}/"
-        accounts, changes = Accounts(data / "accounts.db"), Changes(client_for(READER))
+        self.url = (url or f"http{'s' * bool(at.cert)}://{host}:{port}").rstrip("/") + "/"
+        changes = Changes(client_for(READER))
+        health = Health(status, lambda: changes.announce("reset"))
         # Browsers share a host's cookies among its ports.
-        self.office = Office(accounts, changes, client_for, f"stormplan-{port}")
+        self.office = Office(accounts, changes, health, client_for, f"stormplan-{port}")
         config = uvicorn.Config(
             application(self.office),
             interface="asgi3",
@@ -147,5 +161,6 @@ class Console:
 
     def close(self) -> None:
         self.office.changes.close()
+        self.office.health.close()
         self._server.should_exit = True
         self._thread.join()

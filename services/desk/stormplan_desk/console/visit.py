@@ -18,9 +18,10 @@ from starlette.datastructures import FormData, UploadFile
 
 from stormplan.caller import Caller
 from stormplan.client import Client
-from stormplan.errors import BadInput, Forbidden, Unauthenticated
+from stormplan.errors import BadInput, Forbidden, Unauthenticated, Unavailable
 from stormplan.model.plan import zone_named
-from stormplan_desk.console.accounts import SESSION_SECONDS, Accounts, new_secret
+from stormplan_desk.accounts import SESSION_SECONDS, Accounts, new_secret
+from stormplan_desk.console.health import Health
 from stormplan_desk.console.live import Changes
 from stormplan_desk.console.wording import LANGUAGES, Wording, templates
 
@@ -34,6 +35,7 @@ class Office:
 
     accounts: Accounts
     changes: Changes
+    health: Health
     client_for: Callable[[Caller], Client]
     cookie: str
 
@@ -53,18 +55,24 @@ class Visit:
         self.began = time.time_ns()
         self.secret = request.cookies.get(self.office.cookie) or new_secret()
         self.form = FormData()
+        self._outage: Unavailable | None = None
         self.scripted = "x-console" in request.headers
         language = request.cookies.get("language") or request.headers.get("accept-language", "")
         self.wording = Wording(language[:2] if language[:2] in LANGUAGES else "en")
 
     @cached_property
     def user(self) -> Caller | None:
-        return self.office.accounts.signed_in(self.secret)
+        """None also while the record is down, so that a page can still say that."""
+        try:
+            return self.office.accounts.signed_in(self.secret)
+        except Unavailable as error:
+            self._outage = error
+            return None
 
     @property
     def caller(self) -> Caller:
         if self.user is None:
-            raise Unauthenticated("You are signed out. Sign in again.")
+            raise self._outage or Unauthenticated("You are signed out. Sign in again.")
         return self.user
 
     @cached_property
@@ -105,7 +113,7 @@ class Visit:
         for choice in choices:
             if self[name] in (choice, ""):
                 return choice
-        raise BadInput(f"{name} is one of: {', '.join(map(str, choices))}")
+        raise BadInput("That is not one of the choices. Go back, and reload the page.")
 
     def file(self) -> tuple[bytes, str]:
         sent = self.form.get("file")
@@ -145,7 +153,7 @@ class Visit:
 
 def whole(text: str) -> int:
     if not (text.isdecimal() and len(text) < 10):
-        raise BadInput(f"{text[:20]!r} is not a whole number")
+        raise BadInput("Give a whole number.")
     return int(text)
 
 

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,15 +14,24 @@ import jinja2
 from stormplan.model.desk.incidents import BoardItem
 from stormplan.model.duty import Duty
 from stormplan.model.reading import Ladder
+from stormplan.model.task import Standing
+from stormplan_desk.console.translation import Translator
 
 HERE = Path(__file__).parent
 LANGUAGES = ("en", "zh")
 _PERIOD = re.compile(r"P(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?)?")
+_UTC_TIME = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d) UTC")
+_DAY_OF_YEAR = re.compile(r"the date is (after|up to) (\d+ \w{3})")
 
 
 @cache
 def catalogue(name: str) -> dict[str, Any]:
     return tomllib.loads((HERE / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _translator() -> Translator:
+    return Translator({en: zh for part in catalogue("said.zh").values() for en, zh in part.items()})
 
 
 class Wording:
@@ -32,6 +41,25 @@ class Wording:
     def say(self, english: str, **values: object) -> str:
         text = catalogue("zh").get(english, english) if self.language == "zh" else english
         return text.format(**values) if values else text
+
+    def told(self, english: str, zone: tzinfo) -> str:
+        """Pass on what a service said, with its times in the reader's zone."""
+        text = _translator().translate(english) if self.language == "zh" else english
+        return _UTC_TIME.sub(lambda at: self.when(f"{at[1]}Z", zone), text)
+
+    def rule(self, english: str) -> str:
+        """Pass on a clone's rule or note, with its quantities by their names."""
+        text = self.told(english, UTC)
+        if self.language == "zh":
+            text = _DAY_OF_YEAR.sub(self._day, text).replace(" and ", " 且 ")
+        return re.sub(r"[a-z][a-z0-9_]+", self._quantity, text)
+
+    def _day(self, match: re.Match[str]) -> str:
+        day = datetime.strptime(f"{match[2]} 2001", "%d %b %Y")
+        return f"日期 {'>' if match[1] == 'after' else '≤'} {day.month}月{day.day}日"
+
+    def _quantity(self, match: re.Match[str]) -> str:
+        return self.word(match[0], "quantity") if self.language == "zh" else match[0]
 
     def word(self, value: str | None, kind: str) -> str:
         """Name a value of the record; one that has no name here stands as it is."""
@@ -66,6 +94,14 @@ def typhoon_first(ladders: Iterable[Ladder]) -> list[Ladder]:
     return sorted(ladders, key=lambda ladder: ladder.hazard not in ("typhoon", None))
 
 
+def rung(standing: Standing, ladders: Iterable[Ladder]) -> int:
+    """Return how severe a level is, from 1, the worst, to 4, or 0 for none."""
+    for ladder in ladders:
+        if ladder.hazard in (standing.hazard, None) and standing.level in ladder.levels:
+            return min(len(ladder.levels) - ladder.levels.index(standing.level), 4)
+    return 0
+
+
 def pieces(text: str, duties: list[Duty]) -> Iterator[tuple[str, str]]:
     """Cut a clause into stretches, each with the role that its duties give it, or none."""
     at = 0
@@ -97,6 +133,7 @@ def templates(language: str) -> jinja2.Environment:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.globals |= {"_": wording.say, "language": language, "pieces": pieces}
     environment.globals |= {"by_actor": by_actor, "today": lambda zone: datetime.now(zone).date()}
     environment.filters |= {
@@ -104,6 +141,9 @@ def templates(language: str) -> jinja2.Environment:
         "level": wording.level,
         "period": wording.period,
         "when": wording.when,
+        "told": jinja2.pass_context(lambda context, text: wording.told(text, context["zone"])),
+        "rule": wording.rule,
+        "rung": rung,
         "work": work,
         "typhoon_first": typhoon_first,
         "figure": lambda value: f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}",

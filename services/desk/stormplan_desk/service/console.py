@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from stormplan_desk.accounts import Accounts
 from stormplan_desk.service.part import Part
 
 if TYPE_CHECKING:
@@ -13,10 +14,12 @@ class ConsoleHost(Part):
 
     def warm(self) -> None:
         super().warm()
-        if self.context.http:
+        if (context := self.context).http:
             from stormplan_desk.console.server import Console
 
-            self.console = Console(self.context.http, self.context.data, self.context.client_for)
+            accounts = Accounts(self.record, new_admin=context.setting("new_admin") == "1")
+            status, url = context.client.gateway.status, context.setting("console_url")
+            self.console = Console(context.http, accounts, context.client_for, status, url)
 
     def links(self) -> dict[str, str]:
         return self.console.links() if self.console else {}

@@ -1,6 +1,7 @@
 """Signing in and out, users, the language, and the stream that keeps pages live."""
 
 import re
+from collections.abc import AsyncIterator
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
@@ -30,7 +31,7 @@ def sign_in_form(v: Anyone) -> Response:
 @router.post("/sign-in")
 def sign_in(v: Anyone) -> Response:
     v.secret = _sign_in(v, v["name"], v.raw("password"))
-    return v.done(_next(v))
+    return v.done("/incident" if (to := _next(v)) == "/" else to)
 
 
 @router.get("/setup")
@@ -67,33 +68,42 @@ def account(v: User) -> Response:
 def change_password(v: User) -> Response:
     accounts, name = v.office.accounts, v.caller.name
     accounts.sign_out(_sign_in(v, name, v.raw("old")))
-    accounts.set_password(name, v.raw("password"))
+    accounts.set_password(name, v.raw("password"), by=name)
     v.secret = _sign_in(v, name, v.raw("password"))
-    return v.done("/")
+    return v.done("/account?changed=1")
 
 
 @router.get("/users")
 def users(v: User) -> Response:
     v.caller.require("admin", "managing users")
-    return v.page("users", users=v.office.accounts.users(), actors=v.sp.desk.actors(), roles=ROLES)
+    users, held = v.office.accounts.users(), v.office.accounts.users(held=True)
+    return v.page("users", users=users, held=held, actors=v.sp.desk.actors(), roles=ROLES)
 
 
 @router.post("/users")
 def change_user(v: User) -> Response:
     v.caller.require("admin", "managing users")
-    accounts, name = v.office.accounts, v["name"]
-    match v.choice("act", ("add", "password", "remove")):
+    accounts, name, by = v.office.accounts, v["name"], v.caller.name
+    match v.choice("act", ("add", "password", "remove", "admit")):
         case "add":
             user = Caller(name=name, role=v.choice("role", ROLES), actors=tuple(v.every("actor")))
-            accounts.add(user, v.raw("password"))
+            accounts.add(user, v.raw("password"), by)
         case "password":
-            accounts.set_password(name, v.raw("password"))
+            accounts.set_password(name, v.raw("password"), by)
         case "remove":
-            accounts.remove(name, by=v.caller.name)
-    return v.done("/users")
+            accounts.remove(name, by)
+        case "admit":
+            accounts.admit(v.every("held"), by)
+    return v.done("/users", stay=True)
 
 
 @router.get("/live")
 def live(v: User) -> Response:
     since = int(v["since"]) if re.fullmatch(r"\d{1,20}", v["since"]) else 0
-    return StreamingResponse(v.office.changes.since(since), media_type="text/event-stream")
+
+    async def events() -> AsyncIterator[str]:
+        async for event in v.office.changes.since(since):
+            v.office.health.down()  # An open page keeps the services watched.
+            yield event
+
+    return StreamingResponse(events(), media_type="text/event-stream")

@@ -17,7 +17,16 @@ def home(v: User) -> Response:
     running = [one for one in incidents if not one.closed]
     if v.caller.role == "agency" and len(running) == 1:
         return v.done(f"/incidents/{running[0].id}/checklist")
-    return v.page("home", incidents=incidents, documents=v.sp.desk.documents())
+    documents = {one.id: one for one in v.sp.desk.documents()}
+    held = v.caller.has("admin") and v.office.accounts.users(held=True)
+    return v.page("home", incidents=incidents, documents=documents, held=held)
+
+
+@router.get("/incident")
+def current(v: User) -> Response:
+    """Lead to the incident that is running, if there is just one."""
+    running = [one for one in v.sp.desk.incidents() if not one.closed]
+    return v.done(f"/incidents/{running[0].id}" if len(running) == 1 else "/")
 
 
 @router.post("/plans")
