@@ -35,7 +35,7 @@ class Chores:
                 context.woken.clear()
             more = False
             for index, (chore, run) in enumerate(self._chores):
-                if woken or due[index] <= time.monotonic():
+                if (woken and chore.woken) or due[index] <= time.monotonic():
                     again = _attempt(run)
                     due[index] = 0.0 if again else time.monotonic() + chore.every
                     more |= again

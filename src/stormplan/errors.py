@@ -50,6 +50,14 @@ class Overdue(Cancelled):
         super().__init__(message)
 
 
+def require_known(version: object, newest: int, name: object) -> None:
+    """Refuse a stored file whose format has a later version than `newest`."""
+    if str(version).isdecimal() and int(str(version)[:9]) > newest:
+        raise BadInput(
+            f"{name}: has format {version}, from a newer stormplan; upgrade this one to read it"
+        )
+
+
 def is_outage(error: BaseException) -> bool:
     """Whether `error` says that a service or Redis is down, and nothing about the request."""
     if isinstance(error, Unavailable):

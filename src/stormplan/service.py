@@ -107,6 +107,7 @@ class Consumption:
 @dataclass(frozen=True, slots=True)
 class Chore:
     every: float
+    woken: bool
 
 
 def _marking(mark: object) -> Callable[[F], F]:
@@ -139,9 +140,9 @@ def consumes(
     return _marking(Consumption(subject, kind, batch, bulk))
 
 
-def background(every: float) -> Callable[[F], F]:
-    """Run at start, every `every` seconds, on `context.wake()`, and again if it returns True."""
-    return _marking(Chore(every))
+def background(every: float, *, woken: bool = True) -> Callable[[F], F]:
+    """Run at start, every `every` seconds, again if it returns True, and on `context.wake()`."""
+    return _marking(Chore(every, woken))
 
 
 class Service:

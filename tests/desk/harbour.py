@@ -113,6 +113,9 @@ class Gate:
         if mode == "open":
             self.bus.publish(one for one in messages if one.subject not in ("events", "logs"))
 
+    def unfinished(self, subject):
+        return self.bus.unfinished(subject)
+
     def on(self, subject):
         return [message for message in self.sent if message.subject == subject]
 

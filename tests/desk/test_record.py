@@ -3,7 +3,6 @@ import io
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 from threading import Event
 
 import pytest
@@ -12,6 +11,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from benchmarks.servers import eventually
+from stormplan.bus import Outgoing
 from stormplan.errors import BadInput, Conflict, Unavailable
 from stormplan_desk.record import audit, feed, outbox
 from stormplan_desk.record.database import Database, metadata
@@ -51,10 +51,10 @@ def test_the_database_refuses_to_change_the_audit_log(each_office):
 def test_a_message_is_sent_only_if_its_transaction_commits(each_office):
     each_office.gate.mode = "held"
     with pytest.raises(Conflict), each_office.service.writing() as write:
-        outbox.send(write, "logs", [("", b"rolled back")])
+        outbox.send(write, [Outgoing("logs", b"rolled back", "")])
         raise Conflict
     with each_office.service.writing() as write:
-        outbox.send(write, "logs", [("", b"first"), ("", b"second")])
+        outbox.send(write, [Outgoing("logs", data, "") for data in (b"first", b"second")])
     sent = eventually(lambda: each_office.gate.on("logs"))
     assert [message.payload for message in sent] == [b"first", b"second"]
 
@@ -134,7 +134,7 @@ def test_a_damaged_or_newer_backup_is_refused_and_leaves_the_record_empty(
     path.write_bytes(gzip.decompress(data))
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("UPDATE alembic_version SET version_num = '9999'")
-    flipped = data[:900] + bytes([data[900] ^ 1]) + data[901:]
+    flipped = data[:-6] + bytes([data[-6] ^ 1]) + data[-5:]
     for bad, message in [
         (data[:-20], "cut short"),
         (flipped, "not a stormplan backup"),
@@ -144,14 +144,6 @@ def test_a_damaged_or_newer_backup_is_refused_and_leaves_the_record_empty(
         with pytest.raises(BadInput, match=message):
             new.desk.restore(io.BytesIO(bad))
     assert new.desk.audit() == []
-
-
-def test_the_stored_sample_of_a_backup_still_restores(office):
-    with Path(__file__).with_name("record-0003.backup").open("rb") as file:
-        office.desk.restore(file)
-    [incident] = office.desk.incidents()
-    states = Night(office.desk, incident.document, incident.id).settle().states()
-    assert (incident.standings[0].level, states["inspect"]) == ("III", "done")
 
 
 def test_the_desk_outlives_a_restart_of_postgresql(new_office, postgres):

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from itertools import groupby
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
+from stormplan.bus import Outgoing
 from stormplan.model.desk.incidents import Incident, Mark
 from stormplan.model.goals import CaseEvent, levels_model
 from stormplan.model.task import Standing, Step
-from stormplan_desk import documents, packing
-from stormplan_desk.record import outbox
+from stormplan_desk import documents, goals, incidents, packing
+from stormplan_desk.record import audit, outbox
 from stormplan_desk.record.database import Write, column, metadata
+
+RESUMED = timedelta(days=1)
+"""What an incident that was closed longer before a backup left undone is on the bus."""
 
 events = sa.Table(
     "events",
@@ -77,7 +82,27 @@ def closed(write: Write, incident: Incident) -> None:
         if kept and (levels := [level for level in rungs if level in reached]):
             cases.append((case, kept[0].model, levels[-1], [event.activity for event in kept]))
     if cases:
-        outbox.send(write, "logs", [("", packing.pack_log(incident.id, cases))])
+        # The recognizer knows a repeat by this id.
+        log = Outgoing("logs", packing.pack_log(incident.id, cases), f"log-{incident.id}")
+        outbox.send(write, [log])
+
+
+def resume(write: Write) -> None:
+    """Send again what the recognizer may not have answered when a backup was taken."""
+    answers, last = goals.answers, write.db.scalar(sa.select(sa.func.max(audit.entries.c.at)))
+    unanswered = (
+        sa.select(events.c.case)
+        .outerjoin(answers, answers.c.case == events.c.case)
+        .where(events.c.sequence > sa.func.coalesce(answers.c.sequence, 0))
+    )
+    for incident in incidents.listed(write.db):
+        if incident.closed and incident.closed < last - RESUMED:
+            continue
+        own = events.c.incident == incident.id, events.c.case.in_(unanswered)
+        again = _events(write.db, *own)
+        outbox.send(write, [Outgoing("events", packing.pack(e), "", e.case) for e in again])
+        if incident.closed:
+            closed(write, incident)
 
 
 def store(write: Write, rows: Sequence[tuple[str, int, str, bytes]]) -> None:
@@ -112,7 +137,7 @@ def _publish(write: Write, news: Sequence[CaseEvent]) -> None:
         rows.append((event.case, sequence, event.incident, data))
     if rows:
         store(write, rows)
-        outbox.send(write, "events", [(case, data) for case, _, _, data in rows])
+        outbox.send(write, [Outgoing("events", data, "", case) for case, _, _, data in rows])
 
 
 def _prefix(incident: Incident, standing: Standing) -> str:

@@ -1,7 +1,6 @@
 """The one door for every source: check, pseudonymise, drop repeats, and pass on."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -21,6 +20,7 @@ from stormplan.model.messages import (
     Receipt,
 )
 from stormplan.model.reposts import without_credits
+from stormplan.text import storable
 from stormplan_ingest.ledger import Ledger
 
 MAX_BATCH = 5000
@@ -31,8 +31,6 @@ MAX_QUANTITIES = 200
 Item = FeedMessage | Erasure | GaugeReading | Bulletin
 Publish = Callable[[Sequence[Item]], None]
 """Returns once the items are stored durably."""
-
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Channel(NamedTuple):
@@ -46,6 +44,9 @@ class Intake:
     def __init__(self, ledger: Ledger, publish: Publish, secret: str) -> None:
         self.ledger = ledger
         self._publish = publish
+        self.use_key(secret)
+
+    def use_key(self, secret: str) -> None:
         self._secret = blake2b(secret.encode()).digest()
 
     def submit(
@@ -140,11 +141,6 @@ class Intake:
 
 def origin(network: str, id: str) -> str:
     return _digest(ORIGIN_DIGITS, network, id)
-
-
-def storable(text: str) -> str:
-    """Replace NUL, and the half of an emoji that is left when a gateway cuts a text."""
-    return _UNSTORABLE.sub("\ufffd", text)
 
 
 def fault(item: Post | GaugeReading) -> str | None:

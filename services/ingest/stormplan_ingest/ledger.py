@@ -1,19 +1,18 @@
 """What the service remembers: digests of what it has passed on, and its sources' cursors.
 
-It holds no text. Losing it costs repeated work and `messages.accepted`, for the desk drops
-repeats too.
+It holds no text. Without it a network's deletions are not recognised, so backups hold it.
 """
 
 import json
 import sqlite3
 import time
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from stormplan.errors import BadInput, Unavailable
+from stormplan.errors import Unavailable, require_known
 from stormplan.model.messages import ORIGIN_DIGITS
 
 FORMAT = 1
@@ -21,13 +20,14 @@ _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA secure_delete = ON;
-CREATE TABLE IF NOT EXISTS messages (key BLOB UNIQUE);
+CREATE TABLE IF NOT EXISTS messages (number INTEGER PRIMARY KEY, key BLOB UNIQUE);
 CREATE TABLE IF NOT EXISTS deleted (origin TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS authors (pseudonym TEXT PRIMARY KEY, at REAL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS cursors (source TEXT PRIMARY KEY, cursor TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS statuses (
     source TEXT, id TEXT, origin TEXT, at REAL, checked REAL, PRIMARY KEY (source, id)
 ) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS milestones (messages INTEGER PRIMARY KEY, at REAL);
 PRAGMA user_version = {FORMAT};
 """
 
@@ -35,11 +35,11 @@ PRAGMA user_version = {FORMAT};
 class Ledger:
     def __init__(self, path: Path) -> None:
         path.touch(mode=0o600)
+        self._path = path
         self._db = sqlite3.connect(path, timeout=20, check_same_thread=False)
         self._lock = Lock()
         with self._open() as db:
-            if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
-                raise BadInput(f"{path}: is from a newer stormplan; upgrade this one")
+            require_known(db.execute("PRAGMA user_version").fetchone()[0], FORMAT, path)
             db.executescript(_SCHEMA)
 
     def close(self) -> None:
@@ -47,7 +47,7 @@ class Ledger:
             self._db.close()
 
     def accepted(self) -> int:
-        return self._column("SELECT max(rowid) FROM messages")[0] or 0
+        return self._column("SELECT max(number) FROM messages")[0] or 0
 
     def add(self, keys: Iterable[str], authors: Iterable[str]) -> int:
         """Note messages that are on the bus, and return how many are new."""
@@ -56,7 +56,7 @@ class Ledger:
             rows = [(author, now) for author in authors]
             db.executemany("INSERT OR REPLACE INTO authors VALUES (?, ?)", rows)
             packed = [(bytes.fromhex(key),) for key in keys]
-            return db.executemany("INSERT OR IGNORE INTO messages VALUES (?)", packed).rowcount
+            return db.executemany("INSERT OR IGNORE INTO messages(key) VALUES (?)", packed).rowcount
 
     def known(self, keys: Collection[str]) -> set[str]:
         query = "SELECT lower(hex(key)) FROM messages WHERE key IN ({})"
@@ -107,10 +107,45 @@ class Ledger:
         return self._column(query, time.time(), source, count)
 
     def forget(self, before: float) -> None:
-        """Drop what could lead to a person, once the desk has dropped their messages."""
+        """Drop what is known of messages that the desk has dropped. The last keeps the count."""
+        last = self.accepted()
         with self._open() as db:
+            db.execute("INSERT OR IGNORE INTO milestones VALUES (?, ?)", (last, time.time()))
+            passed = "SELECT max(messages) FROM milestones WHERE at < ?"
+            db.execute(
+                f"DELETE FROM messages WHERE number <= min(({passed}), ?)", (before, last - 1)
+            )
+            db.execute("DELETE FROM milestones WHERE at < ?", (before,))
             db.execute("DELETE FROM authors WHERE at < ?", (before,))
             db.execute("DELETE FROM statuses WHERE at < ?", (before,))
+
+    def copy_to(self, path: Path) -> None:
+        """A connection of its own, so that messages come in meanwhile."""
+        try:
+            with closing(sqlite3.connect(self._path, timeout=20)) as db:
+                db.execute("VACUUM INTO ?", (str(path),))
+        except sqlite3.OperationalError as error:
+            raise Unavailable(f"the ingest service's ledger cannot be copied: {error}") from error
+
+    def replace_with(self, path: Path) -> list[str]:
+        """Go back to a copy, so that what came after it is taken again; but keep all deletions.
+
+        Return those that the copy lacks.
+        """
+        Ledger(path).close()
+        self._column("ATTACH ? AS copy", str(path))
+        try:
+            later = self._column(
+                "SELECT origin FROM main.deleted EXCEPT SELECT * FROM copy.deleted"
+            )
+            with self._open() as db:
+                db.execute("INSERT OR IGNORE INTO main.deleted SELECT * FROM copy.deleted")
+                for table in ("messages", "authors", "cursors", "statuses", "milestones"):
+                    db.execute(f"DELETE FROM main.{table}")
+                    db.execute(f"INSERT INTO main.{table} SELECT * FROM copy.{table}")
+        finally:
+            self._column("DETACH copy")
+        return later
 
     def _among(self, query: str, values: Collection[object]) -> set[str]:
         if not values:

@@ -47,3 +47,6 @@ class Delivery(Generic[M]):
 class Bus(Protocol):
     def publish(self, messages: Iterable[Outgoing]) -> None:
         """Return once all are stored durably; raise `Unavailable` if some may not be."""
+
+    def unfinished(self, subject: str) -> Iterable[Outgoing]:
+        """Give the messages that wait on a subject, and leave them there."""

@@ -3,12 +3,11 @@
 import base64
 from collections import Counter
 from collections.abc import Iterator
-from email.parser import BytesHeaderParser
 from typing import NamedTuple
 
 from nats.js.errors import APIError
 
-from stormplan.bus.envelope import CHUNKS, TRACE, Payloads, fingerprint, reseal
+from stormplan.bus.envelope import CHUNKS, TRACE, Payloads, fingerprint, reseal, stored_headers
 from stormplan.bus.handling import DEAD
 from stormplan.bus.publisher import Publisher
 from stormplan.bus.topology import PREFIX, Topology, stream_name
@@ -64,8 +63,7 @@ class DeadLetters:
         stored = await self._payloads.stored(DEAD, seq=sequence, next_by_subj=pattern)
         if stored is None:
             return None
-        lines = base64.b64decode(stored.get("hdrs", "")).partition(b"\r\n")[2]
-        headers = BytesHeaderParser().parsebytes(lines)
+        headers = stored_headers(stored)
         payload = base64.b64decode(stored.get("data", ""))
         if CHUNKS in headers:
             payload = await self._payloads.fetch(DEAD, headers[CHUNKS])

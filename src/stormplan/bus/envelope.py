@@ -4,6 +4,7 @@ import base64
 import time
 from collections.abc import Mapping
 from datetime import datetime
+from email.parser import BytesHeaderParser
 from hashlib import blake2b
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
@@ -64,6 +65,12 @@ def unseal(payload: bytes, headers: Mapping[str, str], otherwise: str) -> Receiv
     """`otherwise` is the id of a message whose sender gave none."""
     id = headers.get(ORIGINAL_ID) or headers.get(MESSAGE_ID) or otherwise
     return Received(payload, unquote(id), unquote(headers.get(KEY, "")), headers.get(TRACE, ""))
+
+
+def stored_headers(stored: Mapping[str, Any]) -> dict[str, str]:
+    """Return the headers of a message as `Payloads.stored` gives it."""
+    lines = base64.b64decode(stored.get("hdrs", "")).partition(b"\r\n")[2]
+    return dict(BytesHeaderParser().parsebytes(lines))
 
 
 def fingerprint(text: str) -> str:

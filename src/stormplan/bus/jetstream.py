@@ -8,6 +8,7 @@ from itertools import islice
 
 from stormplan import catalog, trace
 from stormplan.bus import Outgoing
+from stormplan.bus.backlog import unfinished
 from stormplan.bus.connection import Connection
 from stormplan.bus.consumer import Lane, Worker
 from stormplan.bus.dead import DeadLetters
@@ -67,6 +68,9 @@ class JetStreamBus:
             return Partitions(self._topology, mine, lane) if subject in PARTITIONED else lane(*mine)
 
         self._workers.append(self.connection.run(start()))
+
+    def unfinished(self, subject: str) -> Iterable[Outgoing]:
+        return unfinished(self._topology, self._payloads, subject)
 
     def lags(self) -> dict[tuple[str, str], int]:
         """Return, by subject and service, the unfinished messages; this makes missing streams."""

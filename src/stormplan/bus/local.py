@@ -26,6 +26,9 @@ class LocalBus:
             for name in catalog.consumers().get(subject, ()):
                 self._deliver(name, subject, received)
 
+    def unfinished(self, subject: str) -> Iterable[Outgoing]:
+        return ()
+
     def _deliver(self, name: str, subject: str, received: list[Received]) -> None:
         try:
             consumption, consume = self._service(name).consumers[subject]

@@ -42,7 +42,7 @@ async def _trim(topology: Topology, subject: str, before: int) -> int:
     # A crash while a stream is being emptied can reset its numbering, so a busy one never is.
     quiet = time.time() - datetime.fromisoformat(state["last_ts"]).timestamp()
     ceiling = last if quiet > topology.tuning.keep_last else last - 1
-    finished = min([ceiling, *(_floor(consumer, last) for consumer in consumers.values())])
+    finished = min([ceiling, *(floor(consumer, last) for consumer in consumers.values())])
     await _delete(topology, subject, state["first_seq"], min(before, finished))
     return finished
 
@@ -57,7 +57,7 @@ async def _delete(topology: Topology, subject: str, first: int, last: int) -> No
         await topology.state(subject)
 
 
-def _floor(consumer: dict[str, Any], last: int) -> int:
+def floor(consumer: dict[str, Any], last: int) -> int:
     """An idle partition's floor stays behind, though it needs nothing up to `last`."""
     idle = not (consumer["num_pending"] or consumer["num_ack_pending"])
     return last if idle else int(consumer["ack_floor"]["stream_seq"])

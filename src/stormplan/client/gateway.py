@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from stormplan.client import Stub
+from stormplan.client.luggage import Luggage
 from stormplan.convert import from_proto
 from stormplan.model.deployment import DeadLetter, NewToken, Status, Token
 from stormplan.v1 import gateway_pb2 as pb
 
 
-class Gateway(Stub):
+class Gateway(Luggage):
     def status(self) -> Status:
         return from_proto(Status, self._call("Status", pb.DeploymentStatusRequest()))
 
@@ -34,6 +34,11 @@ class Gateway(Stub):
 
     def revoke_token(self, name: str) -> Token:
         return from_proto(Token, self._call("RevokeToken", pb.RevokeTokenRequest(name=name)))
+
+    def admit_tokens(self, names: Iterable[str] = ()) -> list[Token]:
+        """Put in force these tokens from a restored backup, or all of them."""
+        response = self._call("AdmitTokens", pb.AdmitTokensRequest(names=names))
+        return [from_proto(Token, token) for token in response.tokens]
 
     def dead(self, subject: str = "") -> Iterator[DeadLetter]:
         """Yield the messages that failed for good, oldest first."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from stormplan.client.bulletins import Bulletins
+from stormplan.client.luggage import Luggage
 from stormplan.convert import from_proto, to_proto
 from stormplan.model.messages import GaugeReading, Point, Post, Receipt
 from stormplan.v1 import ingest_pb2 as pb
@@ -11,7 +12,7 @@ from stormplan.v1 import message_pb2
 Batch = Iterable[Post | GaugeReading]
 
 
-class Ingest(Bulletins):
+class Ingest(Bulletins, Luggage):
     def submit(
         self, batch: Batch, source: str = "", *, near: Point | None = None, again: bool = False
     ) -> Receipt:

@@ -74,11 +74,12 @@ def list_tokens(server: Server = None, data: Data = None, json: Json = False) ->
         print_json({"tokens": tokens})
         return
     _print_table(
-        ["Name", "Role", "Actors", "Calls/s", "MB", "Created", "Revoked"],
+        ["Name", "Role", "Actors", "Calls/s", "MB", "Created", "Revoked", "Held"],
         (
             [token.name, token.role, ", ".join(token.actors), f"{token.rate:g}"]
             + [f"{token.megabytes:g}"]
             + [f"{time:%Y-%m-%d %H:%MZ}" if time else "" for time in (token.created, token.revoked)]
+            + ["yes" if token.held and not token.revoked else ""]
             for token in tokens
         ),
     )
@@ -91,6 +92,23 @@ def revoke_token(name: Name, server: Server = None, data: Data = None, json: Jso
         print_json(token)
     else:
         print(f"The token of {name} is revoked.")
+
+
+def admit_tokens(
+    names: Annotated[list[str] | None, typer.Argument(help="Names from `token list`.")] = None,
+    all: Annotated[bool, typer.Option("--all", help="Every token that is held.")] = False,
+    server: Server = None,
+    data: Data = None,
+    json: Json = False,
+) -> None:
+    if all == bool(names):
+        raise BadInput("give either the tokens' names or --all")
+    with stormplan.connect(server, data=data) as sp:
+        tokens = sp.gateway.admit_tokens(names or ())
+    if json:
+        print_json({"tokens": tokens})
+    else:
+        print(f"Admitted: {', '.join(token.name for token in tokens) or 'none was held'}")
 
 
 def list_dead(

@@ -13,7 +13,7 @@ from stormplan.errors import BadInput, NotFound, Unavailable
 from stormplan.gateway.tokens import Tokens
 from stormplan.model.deployment import SERVING
 from stormplan.service import Call, Context, Service, background, rpc
-from stormplan.v1 import bus_pb2
+from stormplan.v1 import backup_pb2, bus_pb2
 from stormplan.v1 import gateway_pb2 as pb
 
 if TYPE_CHECKING:
@@ -76,6 +76,20 @@ class GatewayService(Service):
     @rpc("admin")
     def revoke_token(self, request: pb.RevokeTokenRequest, call: Call) -> pb.Token:
         return to_proto(pb.Token, self._tokens.revoke(request.name))
+
+    @rpc("admin")
+    def admit_tokens(self, request: pb.AdmitTokensRequest, call: Call) -> pb.ListTokensResponse:
+        admitted = self._tokens.admit(request.names[:])
+        return pb.ListTokensResponse(tokens=[to_proto(pb.Token, token) for token in admitted])
+
+    @rpc("admin")
+    def pack(self, _: backup_pb2.PackRequest, call: Call) -> Iterator[backup_pb2.Parcel]:
+        yield backup_pb2.Parcel(name="tokens.json", data=self._tokens.pack())
+
+    @rpc("admin")
+    def unpack(self, request: Iterator[backup_pb2.Parcel], call: Call) -> backup_pb2.UnpackResponse:
+        self._tokens.unpack(b"".join(parcel.data for parcel in request))
+        return backup_pb2.UnpackResponse()
 
     @rpc("officer")
     def list_dead(

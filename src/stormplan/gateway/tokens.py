@@ -15,7 +15,7 @@ from typing import Any
 
 from stormplan.caller import ROLES
 from stormplan.contract import MAX_MESSAGE_BYTES
-from stormplan.errors import BadInput, Conflict, NotFound, StormplanError
+from stormplan.errors import BadInput, Conflict, NotFound, StormplanError, require_known
 from stormplan.folder import ADMIN_TOKEN, locked, write_private
 from stormplan.model.deployment import NewToken, Token
 
@@ -58,7 +58,9 @@ class Tokens:
         version = (stat.st_ino, stat.st_mtime_ns, stat.st_size)
         seen, tokens = self._seen
         if version != seen:
-            tokens = {entry.hash: entry.token for entry in self._read() if not entry.token.revoked}
+            tokens = {
+                e.hash: e.token for e in self._read() if not (e.token.revoked or e.token.held)
+            }
             self._seen = (version, tokens)
         return tokens
 
@@ -98,13 +100,41 @@ class Tokens:
             entry.token = dataclasses.replace(entry.token, revoked=when)
             return entry.token
 
+    def pack(self) -> bytes:
+        """Return the tokens for a backup; not the folder's own admin's, which each folder makes."""
+        path = self._root / ADMIN_TOKEN
+        own = digest(path.read_text(encoding="utf-8").strip()) if path.exists() else ""
+        return _dump([e for e in self._read() if not e.token.revoked and e.hash != own]).encode()
+
+    def unpack(self, data: bytes) -> None:
+        """Hold a backup's tokens, since any of them may have been revoked after it was taken."""
+        with self._editing() as entries:
+            known = {e.hash for e in entries} | {
+                e.token.name for e in entries if not e.token.revoked
+            }
+            entries += [
+                _Entry(dataclasses.replace(entry.token, held=True), entry.hash, "")
+                for entry in _load(data, "the backup's tokens")
+                if known.isdisjoint((entry.hash, entry.token.name))
+            ]
+
+    def admit(self, names: Sequence[str]) -> list[Token]:
+        """Put the named held tokens in force, or all of them."""
+        with self._editing() as entries:
+            held = {e.token.name: e for e in entries if e.token.held and not e.token.revoked}
+            if unknown := [name for name in names if name not in held]:
+                raise NotFound(f"no token named {unknown[0]!r} is held; see: stormplan token list")
+            for name in names or held:
+                held[name].token = dataclasses.replace(held[name].token, held=False)
+            return [held[name].token for name in names or held]
+
     def admin(self) -> str:
         """Return the secret of the folder's own admin token, making one if none is in force."""
         path = self._root / ADMIN_TOKEN
         with locked(self._root / "run/admin.lock"):
             secret = path.read_text(encoding="utf-8").strip() if path.exists() else ""
             if digest(secret) not in self.valid():
-                taken = {token.name for token in self.valid().values()}
+                taken = {token.name for token in self.all() if not token.revoked}
                 names = ["admin", *(f"admin-{number}" for number in range(2, len(taken) + 2))]
                 secret = self.create(next(n for n in names if n not in taken), "admin").secret
                 write_private(path, secret)
@@ -115,22 +145,29 @@ class Tokens:
         with locked(self._path.with_suffix(".lock")):
             entries = self._read()
             yield entries
-            rows = [dataclasses.asdict(entry) for entry in entries]
-            stored = {"format": FORMAT, "tokens": rows}
-            write_private(self._path, json.dumps(stored, default=datetime.isoformat, indent=1))
+            write_private(self._path, _dump(entries))
 
     def _read(self) -> list[_Entry]:
         try:
-            stored = json.loads(self._path.read_bytes())
-            if stored["format"] != FORMAT:
-                raise ValueError(f"its format is {stored['format']}, not {FORMAT}")
-            return [
-                _Entry(_token(row["token"]), row["hash"], row["key"]) for row in stored["tokens"]
-            ]
+            return _load(self._path.read_bytes(), self._path)
         except FileNotFoundError:
             return []
-        except (OSError, ValueError, LookupError, TypeError) as error:
+        except OSError as error:
             raise StormplanError(f"{self._path}: cannot be read: {error}") from error
+
+
+def _dump(entries: Sequence[_Entry]) -> str:
+    stored = {"format": FORMAT, "tokens": [dataclasses.asdict(entry) for entry in entries]}
+    return json.dumps(stored, default=datetime.isoformat, indent=1)
+
+
+def _load(data: bytes, name: object) -> list[_Entry]:
+    try:
+        stored = json.loads(data)
+        require_known(stored["format"], FORMAT, name)
+        return [_Entry(_token(row["token"]), row["hash"], row["key"]) for row in stored["tokens"]]
+    except (ValueError, LookupError, TypeError) as error:
+        raise StormplanError(f"{name}: cannot be read: {error}") from error
 
 
 def _token(row: dict[str, Any]) -> Token:

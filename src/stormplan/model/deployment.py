@@ -39,12 +39,23 @@ class Token:
     """The largest request."""
     created: datetime
     revoked: datetime | None = None
+    held: bool = False
+    """It came from a backup, and is refused until it is admitted."""
 
 
 @dataclass(frozen=True, slots=True)
 class NewToken:
     token: Token
     secret: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Parcel:
+    """A piece of a file that a service keeps outside the record, as a backup holds it."""
+
+    name: str
+    data: bytes = field(repr=False)
+    needs_bus: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

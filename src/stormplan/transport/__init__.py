@@ -9,6 +9,9 @@ from stormplan.model.deployment import ServiceReport
 
 
 class Transport(Protocol):
+    timeout: float | None
+    """Seconds for each call that is no stream."""
+
     def call(self, method: Method, request: Any, key: str) -> Any: ...
 
     def stream(self, method: Method, request: Any, key: str) -> Generator[Any, None, None]: ...

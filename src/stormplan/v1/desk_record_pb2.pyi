@@ -145,10 +145,12 @@ class BackupRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class BackupChunk(_message.Message):
-    __slots__ = ("data",)
+    __slots__ = ("data", "missing")
     DATA_FIELD_NUMBER: _ClassVar[int]
+    MISSING_FIELD_NUMBER: _ClassVar[int]
     data: bytes
-    def __init__(self, data: _Optional[bytes] = ...) -> None: ...
+    missing: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, data: _Optional[bytes] = ..., missing: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RestoreResponse(_message.Message):
     __slots__ = ("rows",)

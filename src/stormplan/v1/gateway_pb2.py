@@ -23,10 +23,11 @@ _sym_db = _symbol_database.Default()
 
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from stormplan.v1 import backup_pb2 as stormplan_dot_v1_dot_backup__pb2
 from stormplan.v1 import bus_pb2 as stormplan_dot_v1_dot_bus__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1astormplan/v1/gateway.proto\x12\x0cstormplan.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16stormplan/v1/bus.proto\"\x19\n\x17\x44\x65ploymentStatusRequest\"\xd6\x02\n\x10\x44\x65ploymentStatus\x12>\n\x08services\x18\x01 \x03(\x0b\x32,.stormplan.v1.DeploymentStatus.ServicesEntry\x12:\n\x06\x63ounts\x18\x02 \x03(\x0b\x32*.stormplan.v1.DeploymentStatus.CountsEntry\x12\x38\n\x05links\x18\x03 \x03(\x0b\x32).stormplan.v1.DeploymentStatus.LinksEntry\x1a/\n\rServicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a-\n\x0b\x43ountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x1a,\n\nLinksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xae\x01\n\x05Token\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tors\x18\x03 \x03(\t\x12\x0c\n\x04rate\x18\x04 \x01(\x01\x12\x11\n\tmegabytes\x18\x05 \x01(\x01\x12+\n\x07\x63reated\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07revoked\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x82\x01\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tors\x18\x03 \x03(\t\x12\x11\n\x04rate\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x16\n\tmegabytes\x18\x05 \x01(\x01H\x01\x88\x01\x01\x42\x07\n\x05_rateB\x0c\n\n_megabytes\">\n\x08NewToken\x12\"\n\x05token\x18\x01 \x01(\x0b\x32\x13.stormplan.v1.Token\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\x13\n\x11ListTokensRequest\"9\n\x12ListTokensResponse\x12#\n\x06tokens\x18\x01 \x03(\x0b\x32\x13.stormplan.v1.Token\"\"\n\x12RevokeTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"@\n\x13\x44\x65\x61\x64LetterSelection\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\x0b\n\x03\x61ll\x18\x02 \x01(\x08\x12\x0f\n\x07subject\x18\x03 \x01(\t\" \n\x0f\x44\x65\x61\x64LetterCount\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x32\xa2\x04\n\x07Gateway\x12O\n\x06Status\x12%.stormplan.v1.DeploymentStatusRequest\x1a\x1e.stormplan.v1.DeploymentStatus\x12G\n\x0b\x43reateToken\x12 .stormplan.v1.CreateTokenRequest\x1a\x16.stormplan.v1.NewToken\x12O\n\nListTokens\x12\x1f.stormplan.v1.ListTokensRequest\x1a .stormplan.v1.ListTokensResponse\x12\x44\n\x0bRevokeToken\x12 .stormplan.v1.RevokeTokenRequest\x1a\x13.stormplan.v1.Token\x12I\n\x08ListDead\x12!.stormplan.v1.DeadLetterSelection\x1a\x18.stormplan.v1.DeadLetter0\x01\x12M\n\tRetryDead\x12!.stormplan.v1.DeadLetterSelection\x1a\x1d.stormplan.v1.DeadLetterCount\x12L\n\x08\x44ropDead\x12!.stormplan.v1.DeadLetterSelection\x1a\x1d.stormplan.v1.DeadLetterCountb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1astormplan/v1/gateway.proto\x12\x0cstormplan.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19stormplan/v1/backup.proto\x1a\x16stormplan/v1/bus.proto\"\x19\n\x17\x44\x65ploymentStatusRequest\"\xd6\x02\n\x10\x44\x65ploymentStatus\x12>\n\x08services\x18\x01 \x03(\x0b\x32,.stormplan.v1.DeploymentStatus.ServicesEntry\x12:\n\x06\x63ounts\x18\x02 \x03(\x0b\x32*.stormplan.v1.DeploymentStatus.CountsEntry\x12\x38\n\x05links\x18\x03 \x03(\x0b\x32).stormplan.v1.DeploymentStatus.LinksEntry\x1a/\n\rServicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a-\n\x0b\x43ountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x1a,\n\nLinksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xbc\x01\n\x05Token\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tors\x18\x03 \x03(\t\x12\x0c\n\x04rate\x18\x04 \x01(\x01\x12\x11\n\tmegabytes\x18\x05 \x01(\x01\x12+\n\x07\x63reated\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07revoked\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04held\x18\x08 \x01(\x08\"\x82\x01\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tors\x18\x03 \x03(\t\x12\x11\n\x04rate\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x16\n\tmegabytes\x18\x05 \x01(\x01H\x01\x88\x01\x01\x42\x07\n\x05_rateB\x0c\n\n_megabytes\">\n\x08NewToken\x12\"\n\x05token\x18\x01 \x01(\x0b\x32\x13.stormplan.v1.Token\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\x13\n\x11ListTokensRequest\"9\n\x12ListTokensResponse\x12#\n\x06tokens\x18\x01 \x03(\x0b\x32\x13.stormplan.v1.Token\"\"\n\x12RevokeTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"#\n\x12\x41\x64mitTokensRequest\x12\r\n\x05names\x18\x01 \x03(\t\"@\n\x13\x44\x65\x61\x64LetterSelection\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\x0b\n\x03\x61ll\x18\x02 \x01(\x08\x12\x0f\n\x07subject\x18\x03 \x01(\t\" \n\x0f\x44\x65\x61\x64LetterCount\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x32\xf0\x05\n\x07Gateway\x12O\n\x06Status\x12%.stormplan.v1.DeploymentStatusRequest\x1a\x1e.stormplan.v1.DeploymentStatus\x12G\n\x0b\x43reateToken\x12 .stormplan.v1.CreateTokenRequest\x1a\x16.stormplan.v1.NewToken\x12O\n\nListTokens\x12\x1f.stormplan.v1.ListTokensRequest\x1a .stormplan.v1.ListTokensResponse\x12\x44\n\x0bRevokeToken\x12 .stormplan.v1.RevokeTokenRequest\x1a\x13.stormplan.v1.Token\x12Q\n\x0b\x41\x64mitTokens\x12 .stormplan.v1.AdmitTokensRequest\x1a .stormplan.v1.ListTokensResponse\x12\x39\n\x04Pack\x12\x19.stormplan.v1.PackRequest\x1a\x14.stormplan.v1.Parcel0\x01\x12>\n\x06Unpack\x12\x14.stormplan.v1.Parcel\x1a\x1c.stormplan.v1.UnpackResponse(\x01\x12I\n\x08ListDead\x12!.stormplan.v1.DeadLetterSelection\x1a\x18.stormplan.v1.DeadLetter0\x01\x12M\n\tRetryDead\x12!.stormplan.v1.DeadLetterSelection\x1a\x1d.stormplan.v1.DeadLetterCount\x12L\n\x08\x44ropDead\x12!.stormplan.v1.DeadLetterSelection\x1a\x1d.stormplan.v1.DeadLetterCountb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,32 +40,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DEPLOYMENTSTATUS_COUNTSENTRY']._serialized_options = b'8\001'
   _globals['_DEPLOYMENTSTATUS_LINKSENTRY']._loaded_options = None
   _globals['_DEPLOYMENTSTATUS_LINKSENTRY']._serialized_options = b'8\001'
-  _globals['_DEPLOYMENTSTATUSREQUEST']._serialized_start=101
-  _globals['_DEPLOYMENTSTATUSREQUEST']._serialized_end=126
-  _globals['_DEPLOYMENTSTATUS']._serialized_start=129
-  _globals['_DEPLOYMENTSTATUS']._serialized_end=471
-  _globals['_DEPLOYMENTSTATUS_SERVICESENTRY']._serialized_start=331
-  _globals['_DEPLOYMENTSTATUS_SERVICESENTRY']._serialized_end=378
-  _globals['_DEPLOYMENTSTATUS_COUNTSENTRY']._serialized_start=380
-  _globals['_DEPLOYMENTSTATUS_COUNTSENTRY']._serialized_end=425
-  _globals['_DEPLOYMENTSTATUS_LINKSENTRY']._serialized_start=427
-  _globals['_DEPLOYMENTSTATUS_LINKSENTRY']._serialized_end=471
-  _globals['_TOKEN']._serialized_start=474
-  _globals['_TOKEN']._serialized_end=648
-  _globals['_CREATETOKENREQUEST']._serialized_start=651
-  _globals['_CREATETOKENREQUEST']._serialized_end=781
-  _globals['_NEWTOKEN']._serialized_start=783
-  _globals['_NEWTOKEN']._serialized_end=845
-  _globals['_LISTTOKENSREQUEST']._serialized_start=847
-  _globals['_LISTTOKENSREQUEST']._serialized_end=866
-  _globals['_LISTTOKENSRESPONSE']._serialized_start=868
-  _globals['_LISTTOKENSRESPONSE']._serialized_end=925
-  _globals['_REVOKETOKENREQUEST']._serialized_start=927
-  _globals['_REVOKETOKENREQUEST']._serialized_end=961
-  _globals['_DEADLETTERSELECTION']._serialized_start=963
-  _globals['_DEADLETTERSELECTION']._serialized_end=1027
-  _globals['_DEADLETTERCOUNT']._serialized_start=1029
-  _globals['_DEADLETTERCOUNT']._serialized_end=1061
-  _globals['_GATEWAY']._serialized_start=1064
-  _globals['_GATEWAY']._serialized_end=1610
+  _globals['_DEPLOYMENTSTATUSREQUEST']._serialized_start=128
+  _globals['_DEPLOYMENTSTATUSREQUEST']._serialized_end=153
+  _globals['_DEPLOYMENTSTATUS']._serialized_start=156
+  _globals['_DEPLOYMENTSTATUS']._serialized_end=498
+  _globals['_DEPLOYMENTSTATUS_SERVICESENTRY']._serialized_start=358
+  _globals['_DEPLOYMENTSTATUS_SERVICESENTRY']._serialized_end=405
+  _globals['_DEPLOYMENTSTATUS_COUNTSENTRY']._serialized_start=407
+  _globals['_DEPLOYMENTSTATUS_COUNTSENTRY']._serialized_end=452
+  _globals['_DEPLOYMENTSTATUS_LINKSENTRY']._serialized_start=454
+  _globals['_DEPLOYMENTSTATUS_LINKSENTRY']._serialized_end=498
+  _globals['_TOKEN']._serialized_start=501
+  _globals['_TOKEN']._serialized_end=689
+  _globals['_CREATETOKENREQUEST']._serialized_start=692
+  _globals['_CREATETOKENREQUEST']._serialized_end=822
+  _globals['_NEWTOKEN']._serialized_start=824
+  _globals['_NEWTOKEN']._serialized_end=886
+  _globals['_LISTTOKENSREQUEST']._serialized_start=888
+  _globals['_LISTTOKENSREQUEST']._serialized_end=907
+  _globals['_LISTTOKENSRESPONSE']._serialized_start=909
+  _globals['_LISTTOKENSRESPONSE']._serialized_end=966
+  _globals['_REVOKETOKENREQUEST']._serialized_start=968
+  _globals['_REVOKETOKENREQUEST']._serialized_end=1002
+  _globals['_ADMITTOKENSREQUEST']._serialized_start=1004
+  _globals['_ADMITTOKENSREQUEST']._serialized_end=1039
+  _globals['_DEADLETTERSELECTION']._serialized_start=1041
+  _globals['_DEADLETTERSELECTION']._serialized_end=1105
+  _globals['_DEADLETTERCOUNT']._serialized_start=1107
+  _globals['_DEADLETTERCOUNT']._serialized_end=1139
+  _globals['_GATEWAY']._serialized_start=1142
+  _globals['_GATEWAY']._serialized_end=1894
 # @@protoc_insertion_point(module_scope)

@@ -1,6 +1,7 @@
 import datetime
 
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from stormplan.v1 import backup_pb2 as _backup_pb2
 from stormplan.v1 import bus_pb2 as _bus_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -46,7 +47,7 @@ class DeploymentStatus(_message.Message):
     def __init__(self, services: _Optional[_Mapping[str, str]] = ..., counts: _Optional[_Mapping[str, int]] = ..., links: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class Token(_message.Message):
-    __slots__ = ("name", "role", "actors", "rate", "megabytes", "created", "revoked")
+    __slots__ = ("name", "role", "actors", "rate", "megabytes", "created", "revoked", "held")
     NAME_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
     ACTORS_FIELD_NUMBER: _ClassVar[int]
@@ -54,6 +55,7 @@ class Token(_message.Message):
     MEGABYTES_FIELD_NUMBER: _ClassVar[int]
     CREATED_FIELD_NUMBER: _ClassVar[int]
     REVOKED_FIELD_NUMBER: _ClassVar[int]
+    HELD_FIELD_NUMBER: _ClassVar[int]
     name: str
     role: str
     actors: _containers.RepeatedScalarFieldContainer[str]
@@ -61,7 +63,8 @@ class Token(_message.Message):
     megabytes: float
     created: _timestamp_pb2.Timestamp
     revoked: _timestamp_pb2.Timestamp
-    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., actors: _Optional[_Iterable[str]] = ..., rate: _Optional[float] = ..., megabytes: _Optional[float] = ..., created: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., revoked: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    held: bool
+    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., actors: _Optional[_Iterable[str]] = ..., rate: _Optional[float] = ..., megabytes: _Optional[float] = ..., created: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., revoked: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., held: _Optional[bool] = ...) -> None: ...
 
 class CreateTokenRequest(_message.Message):
     __slots__ = ("name", "role", "actors", "rate", "megabytes")
@@ -100,6 +103,12 @@ class RevokeTokenRequest(_message.Message):
     NAME_FIELD_NUMBER: _ClassVar[int]
     name: str
     def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class AdmitTokensRequest(_message.Message):
+    __slots__ = ("names",)
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    names: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, names: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class DeadLetterSelection(_message.Message):
     __slots__ = ("ids", "all", "subject")

@@ -24,23 +24,24 @@ _sym_db = _symbol_database.Default()
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from stormplan.v1 import alert_pb2 as stormplan_dot_v1_dot_alert__pb2
+from stormplan.v1 import backup_pb2 as stormplan_dot_v1_dot_backup__pb2
 from stormplan.v1 import message_pb2 as stormplan_dot_v1_dot_message__pb2
 from stormplan.v1 import storm_pb2 as stormplan_dot_v1_dot_storm__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19stormplan/v1/ingest.proto\x12\x0cstormplan.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18stormplan/v1/alert.proto\x1a\x1astormplan/v1/message.proto\x1a\x18stormplan/v1/storm.proto\"\x9d\x01\n\x04Post\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x61uthor\x18\x04 \x01(\t\x12 \n\x02\x61t\x18\x05 \x01(\x0b\x32\x14.stormplan.v1.LatLon\x12\x0e\n\x06\x65\x64ited\x18\x06 \x01(\x08\x12\x0f\n\x07\x64\x65leted\x18\x07 \x01(\x08\"\xa3\x01\n\rSubmitRequest\x12\x0e\n\x06source\x18\x01 \x01(\t\x12!\n\x05posts\x18\x02 \x03(\x0b\x32\x12.stormplan.v1.Post\x12,\n\x08readings\x18\x03 \x03(\x0b\x32\x1a.stormplan.v1.GaugeReading\x12\"\n\x04near\x18\x04 \x01(\x0b\x32\x14.stormplan.v1.LatLon\x12\r\n\x05\x61gain\x18\x05 \x01(\x08\"R\n\x07Receipt\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x03\x12\x10\n\x08repeated\x18\x02 \x01(\x03\x12\x11\n\tdeletions\x18\x03 \x01(\x03\x12\x10\n\x08readings\x18\x04 \x01(\x03\x32\xed\x02\n\x06Ingest\x12<\n\x06Submit\x12\x1b.stormplan.v1.SubmitRequest\x1a\x15.stormplan.v1.Receipt\x12\x46\n\x0cSubmitStream\x12\x1b.stormplan.v1.SubmitRequest\x1a\x15.stormplan.v1.Receipt(\x01\x30\x01\x12O\n\nReadTracks\x12\x1f.stormplan.v1.ReadTracksRequest\x1a .stormplan.v1.ReadTracksResponse\x12@\n\tReadAlert\x12\x1e.stormplan.v1.ReadAlertRequest\x1a\x13.stormplan.v1.Alert\x12J\n\x0cPostBulletin\x12\x16.stormplan.v1.Bulletin\x1a\".stormplan.v1.PostBulletinResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19stormplan/v1/ingest.proto\x12\x0cstormplan.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18stormplan/v1/alert.proto\x1a\x19stormplan/v1/backup.proto\x1a\x1astormplan/v1/message.proto\x1a\x18stormplan/v1/storm.proto\"\x9d\x01\n\x04Post\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x61uthor\x18\x04 \x01(\t\x12 \n\x02\x61t\x18\x05 \x01(\x0b\x32\x14.stormplan.v1.LatLon\x12\x0e\n\x06\x65\x64ited\x18\x06 \x01(\x08\x12\x0f\n\x07\x64\x65leted\x18\x07 \x01(\x08\"\xa3\x01\n\rSubmitRequest\x12\x0e\n\x06source\x18\x01 \x01(\t\x12!\n\x05posts\x18\x02 \x03(\x0b\x32\x12.stormplan.v1.Post\x12,\n\x08readings\x18\x03 \x03(\x0b\x32\x1a.stormplan.v1.GaugeReading\x12\"\n\x04near\x18\x04 \x01(\x0b\x32\x14.stormplan.v1.LatLon\x12\r\n\x05\x61gain\x18\x05 \x01(\x08\"R\n\x07Receipt\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x03\x12\x10\n\x08repeated\x18\x02 \x01(\x03\x12\x11\n\tdeletions\x18\x03 \x01(\x03\x12\x10\n\x08readings\x18\x04 \x01(\x03\x32\xe8\x03\n\x06Ingest\x12<\n\x06Submit\x12\x1b.stormplan.v1.SubmitRequest\x1a\x15.stormplan.v1.Receipt\x12\x46\n\x0cSubmitStream\x12\x1b.stormplan.v1.SubmitRequest\x1a\x15.stormplan.v1.Receipt(\x01\x30\x01\x12O\n\nReadTracks\x12\x1f.stormplan.v1.ReadTracksRequest\x1a .stormplan.v1.ReadTracksResponse\x12@\n\tReadAlert\x12\x1e.stormplan.v1.ReadAlertRequest\x1a\x13.stormplan.v1.Alert\x12J\n\x0cPostBulletin\x12\x16.stormplan.v1.Bulletin\x1a\".stormplan.v1.PostBulletinResponse\x12\x39\n\x04Pack\x12\x19.stormplan.v1.PackRequest\x1a\x14.stormplan.v1.Parcel0\x01\x12>\n\x06Unpack\x12\x14.stormplan.v1.Parcel\x1a\x1c.stormplan.v1.UnpackResponse(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'stormplan.v1.ingest_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_POST']._serialized_start=157
-  _globals['_POST']._serialized_end=314
-  _globals['_SUBMITREQUEST']._serialized_start=317
-  _globals['_SUBMITREQUEST']._serialized_end=480
-  _globals['_RECEIPT']._serialized_start=482
-  _globals['_RECEIPT']._serialized_end=564
-  _globals['_INGEST']._serialized_start=567
-  _globals['_INGEST']._serialized_end=932
+  _globals['_POST']._serialized_start=184
+  _globals['_POST']._serialized_end=341
+  _globals['_SUBMITREQUEST']._serialized_start=344
+  _globals['_SUBMITREQUEST']._serialized_end=507
+  _globals['_RECEIPT']._serialized_start=509
+  _globals['_RECEIPT']._serialized_end=591
+  _globals['_INGEST']._serialized_start=594
+  _globals['_INGEST']._serialized_end=1082
 # @@protoc_insertion_point(module_scope)

@@ -2,6 +2,7 @@ import datetime
 
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from stormplan.v1 import alert_pb2 as _alert_pb2
+from stormplan.v1 import backup_pb2 as _backup_pb2
 from stormplan.v1 import message_pb2 as _message_pb2
 from stormplan.v1 import storm_pb2 as _storm_pb2
 from google.protobuf.internal import containers as _containers

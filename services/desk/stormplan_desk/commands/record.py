@@ -1,15 +1,12 @@
-"""The record itself: its log, its jobs, its changes as they happen, and its backups."""
+"""The record itself: its log, its jobs, and its changes as they happen."""
 
-import os
 import time
 from contextlib import suppress
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Annotated
 
 import typer
 
-from stormplan.errors import BadInput, Unavailable
+from stormplan.errors import Unavailable
 from stormplan_desk.commands import showing
 from stormplan_desk.commands.session import Session, command
 
@@ -62,49 +59,3 @@ def watch(
                         session.show(notice, [line])
             typer.echo("stormplan: the desk does not answer; trying again", err=True)
             time.sleep(2)
-
-
-@command
-def backup(session: Session, file: Annotated[Path, typer.Argument(help="A new file.")]) -> None:
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        if file.exists():
-            raise BadInput(f"{file}: exists; a backup never replaces a file")
-        if not session.sp.desk.audit(limit=1):
-            raise BadInput("the record is empty, so there is nothing to keep; check --data")
-        # The name appears only once the file is whole.
-        with NamedTemporaryFile(dir=file.parent, prefix=f".{file.name}.", delete=False) as draft:
-            try:
-                missing = session.sp.desk.backup(draft)  # type: ignore[arg-type]
-                draft.flush()
-                os.fsync(draft.fileno())
-                Path(draft.name).replace(file)
-            finally:
-                Path(draft.name).unlink(missing_ok=True)
-    except OSError as error:
-        raise BadInput(f"{file}: cannot be written: {error.strerror}") from error
-    size = file.stat().st_size
-    for part in missing:
-        typer.echo(f"stormplan: the backup lacks {part}", err=True)
-    written = {"file": str(file), "bytes": size, "missing": missing}
-    session.show(written, [f"Wrote {file} ({size:,} bytes)."])
-
-
-@command
-def restore(session: Session, file: Annotated[Path, typer.Argument(help="A backup.")]) -> None:
-    try:
-        with file.open("rb") as source:
-            rows = session.sp.desk.restore(source)
-    except OSError as error:
-        raise BadInput(f"{file}: cannot be read: {error.strerror}") from error
-    except BadInput as error:
-        raise BadInput(f"{file}: {error}") from error
-    counts = f"{rows['documents']} documents, {rows['incidents']} incidents"
-    lines = [
-        f"Restored {counts} and {rows['audit']} audit entries.",
-        "Its tokens and users are held, since any may have been revoked after the backup. Check",
-        "`stormplan token list` and run `stormplan token admit`; let users in on the console.",
-    ]
-    if rows["backlog"]:
-        lines.insert(1, f"A server finishes the {rows['backlog']:,} messages that were on the bus.")
-    session.show({"rows": rows}, lines)

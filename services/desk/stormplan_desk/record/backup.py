@@ -2,7 +2,7 @@
 
 import gzip
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,20 +10,26 @@ from tempfile import TemporaryDirectory
 import sqlalchemy as sa
 
 from stormplan.errors import BadInput, Conflict, Unavailable
-from stormplan_desk.record import audit, feed, jobs
-from stormplan_desk.record.database import Database, metadata
+from stormplan_desk.record import audit, feed, outbox, outside
+from stormplan_desk.record.database import Database, Write, metadata
 
 CHUNK_BYTES = 1 << 20
 MAX_BYTES = 50 << 30
+_GATHERED = (outside.parcels, outbox.backlog)
 _MAGIC = b"SQLite format 3\0"
 
 
-def take(record: Database) -> Iterator[bytes]:
-    """Yield a backup of the record as it stands at one moment. Writers are not held up."""
+def take(record: Database, gather: Callable[[Write], None]) -> Iterator[bytes]:
+    """Yield a backup: what `gather` puts in, and then the record as it stands at one moment.
+
+    Writers are not held up.
+    """
     with TemporaryDirectory() as folder:
         path = Path(folder, "record.db")
-        with closing(Database(path)) as copy, copy.write("") as write, record.read() as db:
-            _copy(db, write.db)
+        with closing(Database(path)) as copy, copy.write("") as write:
+            gather(write)
+            with record.read() as db:
+                _copy(db, write.db, [table for table in _tables() if table not in _GATHERED])
         packer = zlib.compressobj(1, wbits=31)
         with path.open("rb") as file:
             while data := file.read(CHUNK_BYTES):
@@ -31,21 +37,22 @@ def take(record: Database) -> Iterator[bytes]:
         yield packer.flush()
 
 
-def restore(record: Database, chunks: Iterable[bytes], by: str) -> dict[str, int]:
-    """Fill an empty record, all or nothing, and queue again the jobs that were in flight."""
+def restore(
+    record: Database, chunks: Iterable[bytes], by: str, resume: Callable[[Write], None]
+) -> dict[str, int]:
+    """Fill an empty record, all or nothing; `resume` queues again the work that was in flight."""
     with TemporaryDirectory() as folder:
         path = _unpack(chunks, Path(folder))
         with closing(Database(path)) as copy, copy.read() as db, record.write(by) as write:
             for table in _tables():
                 if write.db.scalar(sa.select(sa.exists().select_from(table))):
                     raise Conflict(
-                        "the record is not empty; restore into a new data folder or database"
+                        f"the record is not empty, for it has {table.name}; restore into a new "
+                        "data folder or database, before any source or person uses it"
                     )
-            rows = _copy(db, write.db)
+            rows = _copy(db, write.db, _tables())
             feed.restart(write)
-            for job in jobs.listed(write.db, unfinished=True):
-                if not job.ended:
-                    jobs.renew(write, job)
+            resume(write)
             audit.log(write, "restored", "the record", details=rows)
     return rows
 
@@ -56,9 +63,9 @@ def _tables() -> list[sa.Table]:
     return [table for table in lasting if table is not feed.notices]
 
 
-def _copy(source: sa.Connection, target: sa.Connection) -> dict[str, int]:
+def _copy(source: sa.Connection, target: sa.Connection, tables: list[sa.Table]) -> dict[str, int]:
     counts = {}
-    for table in _tables():
+    for table in tables:
         counts[table.name] = 0
         query = table.select().execution_options(yield_per=1 if table.info.get("large") else 2000)
         for rows in source.execute(query).mappings().partitions():

@@ -1,5 +1,6 @@
 """The desk's calls and subjects: a module for each part of the record."""
 
+from stormplan_desk.service.backups import BackupCalls
 from stormplan_desk.service.console import ConsoleHost
 from stormplan_desk.service.documents import DocumentCalls
 from stormplan_desk.service.flows import Flows
@@ -23,5 +24,6 @@ class DeskService(
     ReportCalls,
     StormCalls,
     RecordCalls,
+    BackupCalls,
 ):
     pass

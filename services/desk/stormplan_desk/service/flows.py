@@ -1,7 +1,6 @@
 """Jobs on the bus: sending them, and taking their results unless these are stale."""
 
 import logging
-import time
 from collections.abc import Sequence
 
 import sqlalchemy as sa
@@ -23,8 +22,6 @@ from stormplan_desk.service.part import Part
 from stormplan_desk.service.reports import fail_report
 
 log = logging.getLogger(__name__)
-
-TIDY_SECONDS = 30
 
 
 def _read(db: sa.Connection, job: Job, ticket: flow_pb2.Ticket) -> Message:
@@ -75,12 +72,9 @@ WORKERS = {
 
 
 class Flows(Part):
-    _serving = False
-    _tidied = float("-inf")
-
     def warm(self) -> None:
         """Send again what was in flight, in case the bus lost it; it drops a recent repeat."""
-        self._serving = True
+        super().warm()
         with self.writing() as write:
             for job in jobs.listed(write.db, state="running"):
                 jobs.move(write, job, state="queued")
@@ -126,18 +120,14 @@ class Flows(Part):
     def relay(self) -> bool:
         return outbox.relay(self.record, self.context.bus)
 
-    @background(every=TIDY_SECONDS)
+    @background(every=30, woken=False)
     def tidy(self) -> None:
-        # Every chore runs whenever there is something to send.
-        if time.monotonic() < self._tidied + TIDY_SECONDS:
-            return
-        self._tidied = time.monotonic()
         with self.writing() as write:
             for job in jobs.unanswered(write):
                 minutes = jobs.PATIENCE.seconds // 60
                 reason = f"no answer in {minutes} minutes; one that comes later is still taken"
                 _fail(write, job, job.revision, job.service, reason)
-            if self._serving:
+            if self.serving:
                 incidents.refresh(write)
             feed.prune(write)
             answers.prune(write)

@@ -2,24 +2,35 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from hashlib import blake2b
 from typing import TypeVar
 
 from google.protobuf.message import Message
 
+from stormplan.bus.local import LocalBus
+from stormplan.client.compiler import Compiler
 from stormplan.convert import to_proto
+from stormplan.errors import Overdue, Unavailable
 from stormplan.service import Call, Context, Service
 from stormplan_desk import limits
 from stormplan_desk.record import answers
 from stormplan_desk.record.database import Database, Write
 
 M = TypeVar("M", bound=Message)
+COMPILE_SECONDS = 30
 
 
 class Part(Service):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.record = Database(context.setting("database_url") or context.data / "record.db")
+        self.deployed = not isinstance(context.bus, LocalBus)
+        self.serving = False
+        """False in a command's own process, which leaves long work to a server."""
+
+    def warm(self) -> None:
+        self.serving = True
 
     def close(self) -> None:
         self.record.close()
@@ -31,6 +42,17 @@ class Part(Service):
             yield write
         if write.sends:
             self.context.wake()
+
+    @contextmanager
+    def compiler(self, seconds: float = COMPILE_SECONDS) -> Iterator[Compiler]:
+        """Give the compiler. One that hangs counts as down, since the desk can do without it."""
+        transport = copy(self.context.client.transport)
+        if self.deployed:
+            transport.timeout = seconds
+        try:
+            yield Compiler(transport)
+        except Overdue:
+            raise Unavailable(f"the compiler gave no answer in {seconds:g} s") from None
 
     def once(
         self, call: Call, request: Message, kind: type[M], act: Callable[[Write], object]

@@ -1,4 +1,4 @@
-"""Calls on jobs, the audit log, the feed and backups."""
+"""Calls on jobs, the audit log and the feed."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from stormplan.convert import to_proto
 from stormplan.model.desk.record import Notice
 from stormplan.service import Call, rpc
 from stormplan.v1 import desk_record_pb2 as pb
-from stormplan_desk.record import audit, backup, feed, jobs
+from stormplan_desk.record import audit, feed, jobs
 from stormplan_desk.service.part import Part
 
 
@@ -42,15 +42,3 @@ class RecordCalls(Part):
         cursor = request.cursor if request.HasField("cursor") else None
         for notice in feed.follow(self.record, cursor, wanted, call):
             yield to_proto(pb.Notice, notice)
-
-    @rpc("admin")
-    def backup(self, _: pb.BackupRequest, call: Call) -> Iterator[pb.BackupChunk]:
-        for data in backup.take(self.record):
-            call.check()
-            yield pb.BackupChunk(data=data)
-
-    @rpc("admin")
-    def restore(self, request: Iterator[pb.BackupChunk], call: Call) -> pb.RestoreResponse:
-        rows = backup.restore(self.record, (chunk.data for chunk in request), call.caller.name)
-        self.context.wake()
-        return pb.RestoreResponse(rows=rows)

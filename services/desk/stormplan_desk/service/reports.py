@@ -10,13 +10,17 @@ from stormplan.service import Call, Delivery, consumes, rpc
 from stormplan.v1 import advisor_pb2, bus_pb2
 from stormplan.v1 import desk_reports_pb2 as pb
 from stormplan_desk import reports
-from stormplan_desk.record import outbox
 from stormplan_desk.record.database import Write
 from stormplan_desk.service.gauges import keep_advice
 from stormplan_desk.service.part import Part
 
 
 class ReportCalls(Part):
+    def warm(self) -> None:
+        super().warm()
+        with self.writing() as write:
+            reports.resume(write)
+
     @rpc("agency")
     def file_report(self, request: pb.FileReportRequest, call: Call) -> pb.FiledReport:
         def file(write: Write) -> FiledReport:
@@ -28,7 +32,7 @@ class ReportCalls(Part):
                 retellings=[advisor_pb2.Retelling(name=report.actor, text=report.text)],
             )
             job = advisor_pb2.ReportJob(report=report.id, request=asking)
-            outbox.send(write, "reports", [("", job.SerializeToString())])
+            reports.ask(write, report.id, job.SerializeToString())
             return report
 
         return self.once(call, request, pb.FiledReport, file)

@@ -12,7 +12,7 @@ from stormplan.model.desk.incidents import Incident
 from stormplan.model.desk.storms import Following, StormWatch
 from stormplan.model.geography.shapes import covers
 from stormplan.model.storms import Site, Storm
-from stormplan.service import Call, Delivery, consumes, rpc
+from stormplan.service import Call, Delivery, background, consumes, rpc
 from stormplan.v1 import alert_pb2, storm_pb2
 from stormplan.v1 import desk_storms_pb2 as pb
 from stormplan_desk import documents, incidents, reviews
@@ -20,8 +20,9 @@ from stormplan_desk.record import feed
 from stormplan_desk.record.database import Write, now
 from stormplan_desk.service.incidents import time_field
 from stormplan_desk.service.part import Part
-from stormplan_desk.storms import alerts, cap, following, tracks
+from stormplan_desk.storms import alerts, cap, following, pruning, tracks
 
+ASSESS_SECONDS = 5
 MAX_WORDS = 2000
 """Characters of alerts' headlines that are judged with the track."""
 
@@ -45,6 +46,12 @@ class StormCalls(Part):
                 alerts.store(write, alert, update.source)
             _note_office(write, batch[-1].message)
             feed.announce(write, "alerts")
+
+    @background(every=3600, woken=False)
+    def prune_storms(self) -> None:
+        if self.serving:
+            with self.writing() as write:
+                pruning.prune(write)
 
     @rpc("viewer")
     def list_storms(self, request: pb.ListStormsRequest, call: Call) -> pb.ListStormsResponse:
@@ -86,9 +93,8 @@ class StormCalls(Part):
         with self.record.read() as db:
             reading = reviews.get(db, incident.document, incident.version).reading
         try:
-            return replace(
-                watch, assessment=self.context.client.compiler.assess(reading, words, weather)
-            )
+            with self.compiler(ASSESS_SECONDS) as compiler:
+                return replace(watch, assessment=compiler.assess(reading, words, weather))
         except (Unavailable, BadInput) as error:
             return replace(watch, notes=(*watch.notes, f"No level can be recommended: {error}"))
 

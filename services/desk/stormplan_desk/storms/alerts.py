@@ -23,11 +23,17 @@ table = sa.Table(
     column("sent", Moment),
     column("until", Moment),
     column("source"),
+    column("stored", Moment),
     column("data", sa.LargeBinary),
     sa.Index("alerts_until", "until"),
 )
 withdrawals = sa.Table(
-    "withdrawals", metadata, column("key", key=True), column("msg_type"), column("sent", Moment)
+    "withdrawals",
+    metadata,
+    column("key", key=True),
+    column("msg_type"),
+    column("sent", Moment),
+    column("stored", Moment),
 )
 
 
@@ -43,11 +49,12 @@ def store(write: Write, alert: Alert, source: str) -> None:
     known = write.db.scalar(sa.select(table.c.sent).filter_by(key=key))
     if known is None or alert.sent >= known:
         row = {"real": alert.real, "sent": alert.sent, "until": alert.until, "source": source}
-        write.put(table, key=key, **row, data=packing.pack(alert))
+        write.put(table, key=key, **row, stored=write.at, data=packing.pack(alert))
     for target in (_key(alert, *named) for named in alert.withdraws):
         was = write.db.scalar(sa.select(withdrawals.c.sent).filter_by(key=target))
         if was is None or alert.sent > was:
-            write.put(withdrawals, key=target, msg_type=alert.msg_type, sent=alert.sent)
+            row = {"msg_type": alert.msg_type, "sent": alert.sent, "stored": write.at}
+            write.put(withdrawals, key=target, **row)
 
 
 def listed(

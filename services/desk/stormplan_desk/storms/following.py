@@ -101,7 +101,7 @@ def watch(db: sa.Connection, incident: Incident, at: datetime) -> StormWatch:
     """Return all that an incident's map shows, but for the recommended level."""
     followed = _followed(db, incident)
     site = site_of(db, incident)
-    key = followed.following.storm if followed else _namesake(db, incident, at)
+    key = followed.following.storm if followed else namesake(db, incident, at)
     storm = tracks.get(db, key) if key else None
     current = alerts.listed(db, at, site, tests=incident.drill)
     shown = tuple(
@@ -130,7 +130,7 @@ def watch(db: sa.Connection, incident: Incident, at: datetime) -> StormWatch:
     )
 
 
-def _namesake(db: sa.Connection, incident: Incident, at: datetime) -> str:
+def namesake(db: sa.Connection, incident: Incident, at: datetime) -> str:
     """Return the active storm that the incident is named for, on the track that sees furthest."""
     words = set(re.findall(r"[a-z0-9]+(?:-[a-z]+)*", incident.name.casefold()))
     active = tracks.listed(db, at)

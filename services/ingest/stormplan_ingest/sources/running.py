@@ -72,10 +72,14 @@ class Running:
         parts: list[Follower[Any] | Hook] = [*self._followers.values(), *self._hooks.values()]
         return [part.health.read() for part in parts] + ([self._fault] if self._fault else [])
 
+    def stop_following(self) -> None:
+        stopped, self._followers = self._followers, {}
+        _stop(list(stopped.values()))
+
     def close(self) -> None:
         if self.server:
             self.server.close()
-        _stop(list(self._followers.values()))
+        self.stop_following()
 
     def _hook(self, source: Webhook, channel: Channel) -> Hook:
         token = source.token() or self._secret(f"webhook-{source.name}")

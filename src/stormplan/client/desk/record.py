@@ -83,10 +83,13 @@ class Record(Stub):
             for notice in notices:
                 yield from_proto(Notice, notice)
 
-    def backup(self, file: BinaryIO) -> None:
-        """Write the whole record, as it stood at one moment."""
+    def backup(self, file: BinaryIO) -> list[str]:
+        """Write a backup, and return what it lacks because a service could not be reached."""
+        missing: list[str] = []
         for chunk in self._stream("Backup", pb.BackupRequest()):
             file.write(chunk.data)
+            missing += chunk.missing
+        return missing
 
     def restore(self, file: BinaryIO) -> dict[str, int]:
         """Fill an empty record from a backup, and return how many rows each table got."""
