@@ -1,15 +1,21 @@
 """What benchmarks are written with. Each `benchmarks/<name>.py` defines `run(report)`."""
 
+import multiprocessing
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
+T = TypeVar("T")
 ROOT = Path(__file__).resolve().parents[1]
 STORMPLAN = Path(sys.executable).with_name("stormplan")
 
@@ -57,6 +63,15 @@ class Report:
     ) -> None:
         _judge("aim", name, value, unit, at_least, at_most)
 
+    @contextmanager
+    def surviving(self, name: str) -> Iterator[None]:
+        """Count a crash as a missed must, and go on."""
+        try:
+            yield
+        except Exception:
+            traceback.print_exc()
+            self.missed.append(f"{name} did not finish")
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -84,9 +99,17 @@ def command(*arguments: str | os.PathLike[str], check: bool = True) -> Cost:
         launch = [sys.executable, "-IS", "-c", _LAUNCHER, usage.name, *arguments]
         done = subprocess.run(launch, stdout=subprocess.PIPE, encoding="utf-8", check=check)
         seconds, cpu_seconds, peak = map(float, usage.read().split())
-    return Cost(
-        seconds, cpu_seconds, peak / 2 ** (20 if sys.platform == "darwin" else 10), done.stdout
-    )
+    return Cost(seconds, cpu_seconds, megabytes(peak), done.stdout)
+
+
+def megabytes(ru_maxrss: float) -> float:
+    return ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
+
+
+def apart(function: Callable[..., T], *arguments: object) -> T:
+    """Call a function in a new process, so that nothing earlier is in its memory or caches."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def side_by_side(rivals: Mapping[str, Callable[[], object]], runs: int = 5) -> dict[str, float]:
@@ -98,6 +121,10 @@ def side_by_side(rivals: Mapping[str, Callable[[], object]], runs: int = 5) -> d
             rival()
             seconds[name].append(time.perf_counter() - start)
     return {name: statistics.median(times) for name, times in seconds.items()}
+
+
+def median_seconds(work: Callable[[], object], runs: int = 5) -> float:
+    return side_by_side({"": work}, runs)[""]
 
 
 def _judge(
