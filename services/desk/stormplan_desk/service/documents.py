@@ -81,7 +81,8 @@ class DocumentCalls(Part):
             mine = from_proto(Review, request.review)
         if request.HasField("corrections"):
             corrections = from_proto(Corrections, request.corrections).corrections
-            mine = self.context.client.compiler.correct_review(mine, corrections)
+            with self.compiler() as compiler:
+                mine = compiler.correct_review(mine, corrections)
         return self.once(
             call,
             request,
@@ -125,7 +126,8 @@ class DocumentCalls(Part):
             phases = ("preparedness", "recovery")
             others = {d.actor for d in review.duties if d.actor and d.phase in phases} - actors
             if others:
-                merges = self.context.client.compiler.list_terms(review).merges
+                with self.compiler() as compiler:
+                    merges = compiler.list_terms(review).merges
                 merged = {merge.term: merge.into for merge in merges if not merge.undone}
                 actors |= {merged.get(actor, actor) for actor in others}
         return pb.ListActorsResponse(actors=sorted(actors))

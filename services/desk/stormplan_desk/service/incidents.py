@@ -108,7 +108,8 @@ class IncidentCalls(Part):
                 amendments.check_unchanged(db, id, seen, acts)
             review = reviews.get(db, incident.document, incident.version)
             situation = amendments.for_planning(db, replace(incident, situation=amended), at)
-        return Trial(incident, self.context.client.compiler.compile(review, situation))
+        with self.compiler() as compiler:
+            return Trial(incident, compiler.compile(review, situation))
 
     @rpc("viewer")
     def get_board(self, request: pb.GetBoardRequest, call: Call) -> pb.Board:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from threading import Event
 
-from stormplan.bus.local import LocalBus
 from stormplan.convert import from_proto, to_proto
 from stormplan.model.desk.messages import ClusterFilter
 from stormplan.model.messages import Erasure, FeedReport, TriagedMessage, retention
@@ -30,7 +29,6 @@ class MessageCalls(Part):
         self._kept = retention(context.setting("message_days"))
         self._proposer = proposing.Proposer()
         self._unscrubbed = Event()
-        self._deployed = not isinstance(context.bus, LocalBus)
 
     @cached_property
     def _filer(self) -> Filer:
@@ -56,7 +54,7 @@ class MessageCalls(Part):
     def on_triaged(self, batch: Sequence[Delivery[message_pb2.TriagedMessages]]) -> None:
         triaged = [from_proto(TriagedMessage, m) for one in batch for m in one.message.messages]
         for some in tables.pieces(triaged, FILED_AT_ONCE):
-            if len(triaged) >= FILED_AT_ONCE // 2 and self._deployed:
+            if len(triaged) >= FILED_AT_ONCE // 2 and self.deployed:
                 self._give_way()
             with self.writing() as write:
                 self._filer.file(write, some)
@@ -86,7 +84,7 @@ class MessageCalls(Part):
                 if due:
                     erasing.expire(write, before)
         self._scrub(len(due))
-        if (due or changed) and self._deployed:
+        if (due or changed) and self.deployed:
             # Leave the record to officers for most of the time, unless there is a job to send.
             self.context.woken.wait(0.03)
         return bool(due or changed)
