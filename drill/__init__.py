@@ -1,0 +1,1 @@
+"""One scripted typhoon through every service, first undisturbed and then under faults."""
