@@ -13,7 +13,7 @@ $(BIN)/python -m compileall -q src services
 touch $@
 endef
 
-.PHONY: demo install test lint bench protos tools
+.PHONY: demo install test lint bench soak protos tools lock
 
 demo: .venv/base.stamp
 	$(BIN)/stormplan plan examples/uscg_165_781.md --level YANKEE --out out/demo
@@ -34,9 +34,18 @@ lint: .venv/dev.stamp
 bench: .venv/dev.stamp tools
 	@$(BIN)/python -m benchmarks $(ONLY)
 
+soak: .venv/dev.stamp tools
+	@$(BIN)/python -m drill.soak
+
 protos: .venv/dev.stamp
 	$(BIN)/buf lint $(if $(ONLY),--path $(PROTOS))
 	$(BIN)/python -m grpc_tools.protoc -Iproto --python_out=src --pyi_out=src $(PROTOS)
+
+# Keeps the versions that are there, unless given UPGRADE=1.
+lock: | $(BIN)/uv
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra all --group image-extractor-gpu \
+		--python-version 3.11 --python-platform x86_64-manylinux_2_36 --no-annotate \
+		--custom-compile-command 'make lock' $(if $(UPGRADE),--upgrade) -o deploy/versions.txt
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

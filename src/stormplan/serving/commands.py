@@ -2,13 +2,12 @@
 
 import logging
 import os
-import signal
 import sys
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Event, Thread
+from threading import Thread
 from typing import Annotated, Any, Literal
 
 import typer
@@ -20,6 +19,7 @@ from stormplan.gateway import GATEWAY
 from stormplan.gateway.tokens import Tokens
 from stormplan.service import Listener
 from stormplan.serving.servers import LOOPBACK
+from stormplan.serving.signals import stop_on_signals
 
 log = logging.getLogger(__name__)
 DEFAULT_PORT = 50051
@@ -89,7 +89,7 @@ def serve(
         replicas=nats_replicas,
     )
     node = Node(name, settings)
-    stop = _stop_on_signals()
+    stop = stop_on_signals()
     telemetry.start(name, log_level)
     if name == GATEWAY or setting("service_token") is None:
         Tokens(root).admin()
@@ -126,7 +126,7 @@ def up(
     from stormplan.serving.deployment import Deployment
 
     listener = Listener(host, port, tls_cert, tls_key)
-    stop = _stop_on_signals()
+    stop = stop_on_signals()
     with ExitStack() as stack:
         if demo and data is None:
             data = Path(stack.enter_context(TemporaryDirectory(prefix="stormplan-demo-")))
@@ -165,11 +165,3 @@ def _peers(text: str) -> dict[str, str]:
     if not all(address for _, _, address in pairs):
         raise BadInput(f"--peers is {text!r}; write it as desk=HOST:PORT,planner=HOST:PORT")
     return {name: address for name, _, address in pairs}
-
-
-def _stop_on_signals() -> Event:
-    stop = Event()
-    # Setting an event in a handler could deadlock with the wait that the signal interrupted.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: Thread(target=stop.set).start())
-    return stop

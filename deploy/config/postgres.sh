@@ -1,0 +1,8 @@
+#!/bin/sh
+set -eu
+# PostgreSQL refuses a key that is not its own user's alone, and a mounted secret never is.
+install -m 600 /run/secrets/postgres.key /tmp/postgres.key
+exec docker-entrypoint.sh postgres \
+    -c hba_file=/etc/stormplan/pg_hba.conf \
+    -c ssl=on -c ssl_cert_file=/run/secrets/postgres.crt -c ssl_key_file=/tmp/postgres.key \
+    -c shared_buffers=512MB
