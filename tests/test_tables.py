@@ -1,6 +1,5 @@
 import io
 import math
-import zipfile
 from datetime import UTC, date, datetime
 
 import pytest
@@ -9,7 +8,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from stormplan.errors import BadInput
-from stormplan.tables import check_archive, read_table
+from stormplan.tables import read_table
 
 COLUMNS = ["date", "inflow"]
 
@@ -96,13 +95,6 @@ def test_a_doubtful_date_is_refused(cell):
 )
 def test_times_are_in_utc(cell):
     assert column(cell).times("value") == [datetime(2024, 9, 16, 14, 30, tzinfo=UTC)]
-
-
-def test_an_archive_that_unpacks_too_far_is_refused():
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/workbook.xml", " " * 3_000_000)
-    with pytest.raises(BadInput, match="unpacks to more than 2 MB"):
-        check_archive(file.getvalue(), "t.xlsx", limit=2_000_000)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

@@ -102,8 +102,8 @@ def test_faults_are_shown_and_lose_no_warning():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "not XML"),
-        (cap()[:300], "not XML"),
+        (b"", "empty"),
+        (cap()[:300], "not well-formed XML"),
         (b"<rss/>", "set a feed as a source"),
         (cap(status="Real"), "status 'Real' is none of"),
         (cap(status="Actual</status><status>Test"), "one status"),

@@ -116,8 +116,8 @@ def test_links_and_redirects_lead_only_to_hosts_that_are_set(run, bus, site, new
     ("body", "cause"),
     [
         (b"<html><body/></html>", "not an RSS or Atom feed"),
-        (b"<rss><channel>", "not XML"),
-        (b"", "not XML"),
+        (b"<rss><channel>", "not well-formed XML"),
+        (b"", "empty"),
         (b'<!DOCTYPE rss [<!ENTITY a "b">]><rss><item><title>&a;</title></item></rss>', "entities"),
     ],
 )

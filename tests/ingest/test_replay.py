@@ -11,7 +11,8 @@ import pytest
 
 from stormplan.errors import BadInput
 from stormplan.model.messages import Post
-from stormplan_ingest import pacing, rows
+from stormplan.tables import rows
+from stormplan_ingest import pacing
 from stormplan_ingest.feeds import read_feeds
 from stormplan_ingest.rows import Reader
 

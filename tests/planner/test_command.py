@@ -173,7 +173,7 @@ def test_words_that_yaml_takes_for_values_stay_words():
         ("ticks:\n  - {by: Li}", "line 2: each entry of ticks needs its step"),
         ("zone: Mars", 'line 1: "Mars" is no time zone'),
         ("version: 2", "only version 1"),
-        ("ticks: [a", "line 1: expected"),
+        ("ticks: [a", "line 1: did not find expected"),
     ],
 )
 def test_a_fault_in_a_situation_file_is_named_with_its_line(text, message):

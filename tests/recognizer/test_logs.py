@@ -69,7 +69,8 @@ def test_a_net_cannot_pull_in_another_file(tmp_path):
     pnml = f"""<!DOCTYPE pnml [<!ENTITY x SYSTEM "{other.as_uri()}">]><pnml><net><place id="p"/>
     <transition id="t"><name><text>&x;</text></name></transition><arc source="p" target="t"/>
     </net></pnml>"""
-    assert read_pnml(pnml.encode(), "net.pnml").labels == set()
+    with pytest.raises(BadInput, match="entities"):
+        read_pnml(pnml.encode(), "net.pnml")
 
 
 def read(shared, name):

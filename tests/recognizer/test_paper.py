@@ -5,8 +5,8 @@ from statistics import fmean
 import numpy as np
 import pytest
 
+from stormplan.archives import gunzipped
 from stormplan.model.goals import GoalSettings
-from stormplan_recognizer.files import unpacked
 from stormplan_recognizer.learning import learn
 from stormplan_recognizer.metrics import Outcome
 from stormplan_recognizer.nets.pnml import read_pnml
@@ -29,7 +29,7 @@ def read(path, marked):
     """The stored costs count a transition named "… -> end" as visible, though it is `marked`
     silent: the authors' loader goes by names. That adds 1 to every cost, and nothing to a weight.
     """
-    data = unpacked(path.read_bytes(), path.name)
+    data = gunzipped(path.read_bytes(), path.name)
     if not marked:
         data = re.sub(rb"(-&gt; end</text></name>)<toolspecific[^>]*>", rb"\1", data)
     return read_pnml(data, path.name)

@@ -7,12 +7,13 @@ import numpy as np
 
 from stormplan.errors import BadInput
 from stormplan.model.cloning import AdvisedSetting, ControlAdvice
+from stormplan.text import key
 from stormplan_cloner import wording
 from stormplan_cloner.control.controller import act, allowed, desired, inputs_of
 from stormplan_cloner.model import Model
 from stormplan_cloner.reservoir import advice as reservoir
 from stormplan_cloner.reservoir.records import Days
-from stormplan_cloner.traces import LARGEST, plain
+from stormplan_cloner.traces import LARGEST
 
 
 def quantities(model: Model) -> tuple[str, ...]:
@@ -27,10 +28,10 @@ def advise(
     forecast: Days | None = None,
 ) -> ControlAdvice:
     """The date, the earlier inflows and the forecast are a reservoir's."""
-    given, needed = {plain(name): value for name, value in values.items()}, quantities(model)
-    if missing := [name for name in needed if plain(name) not in given]:
+    given, needed = {key(name): value for name, value in values.items()}, quantities(model)
+    if missing := [name for name in needed if key(name) not in given]:
         raise BadInput(f"the state lacks {', '.join(missing)}; it needs {', '.join(needed)}")
-    state = {name: float(values.get(name, given[plain(name)])) for name in needed}
+    state = {name: float(values.get(name, given[key(name)])) for name in needed}
     if wrong := [name for name in needed if not abs(state[name]) <= LARGEST]:
         raise BadInput(f"{wrong[0]} is {state[wrong[0]]}, which is no measurement")
     if any(abs(inflow) > LARGEST for inflow in earlier):

@@ -1,9 +1,5 @@
 """Traces: tables of states and actions, in episodes."""
 
-import gzip
-import io
-import re
-import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -12,15 +8,18 @@ from numpy.typing import NDArray
 
 from stormplan.errors import BadInput
 from stormplan.model.cloning import ClonerFile
-from stormplan.tables import MAX_BYTES, MISSING, Table, read_table
+from stormplan.tables import Table, read_table
+from stormplan.text import key
 from stormplan_cloner.functions.piecewise import Floats, Ints
 
-MAX_COLUMNS, MAX_ROWS, MIN_ROWS = 30, 2_000_000, 20
+MAX_COLUMNS, MIN_ROWS = 30, 20
 LARGEST = 1e15
 CLOCKS = ("step", "time", "date", "timestamp")
 """A strategy is a function of the state, so time is never an input."""
-_FAILED = {"0", "0.0", "false", "no", "否"}
-_NUMBER = re.compile(r"[-−+]?[\d.,' ]*\d\.?(e[-+]?\d+)?", re.IGNORECASE)
+_OUTCOMES = {
+    **dict.fromkeys(("", "1", "1.0", "true", "yes", "y", "ok", "success", "是", "成功"), True),
+    **dict.fromkeys(("0", "0.0", "false", "no", "n", "fail", "failed", "否", "失败"), False),
+}
 
 
 @dataclass(frozen=True)
@@ -44,37 +43,15 @@ class Traces:
         return np.flatnonzero(self.stretch[steps:] == self.stretch[: -steps or None])
 
 
-def plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
-
-
 def named(name: str, names: Iterable[str], where: str) -> str:
     """Return the one of `names` that is meant, whatever its case and punctuation."""
     names = list(names)
     if name in names:
         return name
     for candidate in names:
-        if plain(candidate) == plain(name):
+        if key(candidate) == key(name):
             return candidate
     raise BadInput(f"{where}: no variable named {name}; there are {', '.join(names)[:200]}")
-
-
-def table_of(
-    file: ClonerFile,
-    required: Sequence[str],
-    optional: Sequence[str] = (),
-    aliases: dict[str, tuple[str, ...]] | None = None,
-) -> Table:
-    data = file.data
-    if data.startswith(b"\x1f\x8b"):
-        try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
-        except (OSError, EOFError, zlib.error):
-            raise BadInput(f"{file.name}: the archive is damaged or cut short") from None
-    table = read_table(data, file.name, required, optional, aliases)
-    if len(table) > MAX_ROWS:
-        raise BadInput(f"{file.name}: more than {MAX_ROWS:,} rows; use a part of it")
-    return table
 
 
 def numbers(table: Table, column: str, gaps: bool = True) -> Floats:
@@ -86,14 +63,16 @@ def numbers(table: Table, column: str, gaps: bool = True) -> Floats:
 
 def read_traces(file: ClonerFile, needed: Sequence[str], ignore: Sequence[str] = ()) -> Traces:
     """Read every numeric column. A row with a gap is left out, and parts its episode."""
-    table = table_of(file, needed, [name for name in ("episode", "success") if name not in needed])
+    optional = [name for name in ("episode", "success") if name not in needed]
+    table = read_table(file.data, file.name, needed, optional)
     ignored = {named(name, table.columns, file.name) for name in ignore} - set(needed)
     labels = {"episode", "success"} - set(needed)
     kept, unused = list[str](), list[str]()
     for name, cells in table.columns.items():
         if name in needed or not (name in labels or name in ignored):
-            clock = plain(name) in CLOCKS and ("episode" in table.columns or _counts_up(cells))
-            (kept if name in needed or (_numeric(cells) and not clock) else unused).append(name)
+            clock = key(name) in CLOCKS and ("episode" in table.columns or _counts_up(cells))
+            used = name in needed or (table.is_numeric(name) and not clock)
+            (kept if used else unused).append(name)
     if len(kept) > MAX_COLUMNS:
         raise BadInput(f"{file.name}: more than {MAX_COLUMNS} numeric columns; remove some")
     if len(kept) < 2:
@@ -105,8 +84,7 @@ def read_traces(file: ClonerFile, needed: Sequence[str], ignore: Sequence[str] =
     episodes = np.array(table.columns["episode"] if "episode" in labels & {*table.columns} else [])
     breaks = ~whole
     breaks[1 : len(episodes)] |= episodes[1:] != episodes[:-1]
-    outcomes = table.columns.get("success") if "success" in labels else None
-    success = np.array([cell.casefold() not in _FAILED for cell in outcomes or [""] * len(table)])
+    success = _successes(table) if "success" in labels & {*table.columns} else whole
     notes = []
     if unused:
         notes.append(f"Not used, being time or text: {', '.join(unused)}.")
@@ -123,7 +101,9 @@ def _counts_up(cells: list[str]) -> bool:
         return True
 
 
-def _numeric(cells: list[str]) -> bool:
-    """Most cells decide, so that one mistyped number is an error and not a lost column."""
-    given = [cell for cell in cells[:: 1 + len(cells) // 500] if cell.casefold() not in MISSING]
-    return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in given) > len(given)
+def _successes(table: Table) -> NDArray[np.bool_]:
+    cells = table.columns["success"]
+    meant = {cell: _OUTCOMES.get(cell.casefold()) for cell in dict.fromkeys(cells)}
+    if unknown := [cell for cell, outcome in meant.items() if outcome is None]:
+        raise table.error(cells.index(unknown[0]), "success", "is neither 1 nor 0")
+    return np.array([meant[cell] for cell in cells])

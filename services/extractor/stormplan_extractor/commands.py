@@ -57,7 +57,7 @@ def triples(
 ) -> None:
     """Find subject, predicate and object in any text, with time, place and negation."""
     _choose(model, device, server)
-    rows = decode(read_file(file), file_name(file)).replace("\r\n", "\n").replace("\r", "\n")
+    rows = decode(read_file(file), file_name(file))
     parts = [
         (number, start, row[start:end])
         for number, row in enumerate(rows.split("\n"), 1)

@@ -1,16 +1,17 @@
 """Event logs in XES or as tables, read into cases."""
 
-import io
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from sys import intern
 
 from lxml import etree
 
+from stormplan import xml
+from stormplan.archives import gunzipped
 from stormplan.errors import BadInput
 from stormplan.model.goals import EventLog
-from stormplan.tables import Table, read_table
-from stormplan_recognizer.files import XML, unpacked
+from stormplan.tables import read_table
+from stormplan.tables.sheets import MAX_ROWS
 from stormplan_recognizer.nets.net import Example
 
 ALIASES = {
@@ -29,7 +30,7 @@ class Case:
 
 def read_log(log: EventLog, *, goals: bool = False) -> list[Case]:
     """Return the cases in the order in which they begin; with `goals`, each must have one."""
-    data = unpacked(log.data, log.name)
+    data = gunzipped(log.data, log.name)
     is_xml = data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"<")
     return _xes(data, log, goals) if is_xml else _table(data, log, goals)
 
@@ -42,7 +43,8 @@ def _table(data: bytes, log: EventLog, goals: bool) -> list[Case]:
     chosen = {"case": log.case, "activity": log.activity} | ({"goal": log.goal} if goals else {})
     columns = [column or usual for usual, column in chosen.items()]
     others = {usual: ALIASES[usual] for usual, column in chosen.items() if not column}
-    table = _first_naming(data, log, columns, others)
+    required = [*columns, log.time] if log.time else columns
+    table = read_table(data, log.name, required, aliases=others, others=False)
     names, activities = table.columns[columns[0]], table.columns[columns[1]]
     for column in columns[:2]:
         if "" in table.columns[column]:
@@ -62,40 +64,23 @@ def _table(data: bytes, log: EventLog, goals: bool) -> list[Case]:
     return list(cases.values())
 
 
-def _first_naming(
-    data: bytes, log: EventLog, columns: list[str], others: dict[str, tuple[str, ...]]
-) -> Table:
-    """Try other names only as needed: an export may hold both "Activity" and "concept:name"."""
-    required = [*columns, log.time] if log.time else columns
-    errors = []
-    for needed in ((), ("case", "goal"), ALIASES):
-        try:
-            aliases: dict[str, tuple[str, ...]]
-            aliases = {column: others[column] for column in needed if column in others}
-            return read_table(data, log.name, required, aliases=aliases)
-        except BadInput as error:
-            errors.append(error)
-    raise next((e for e in errors if "no column named" not in str(e)), errors[-1])
-
-
 def _xes(data: bytes, log: EventLog, goals: bool) -> list[Case]:
     cases: list[Case] = []
     activity, goal = log.activity or "concept:name", log.goal or "goal"
-    try:
-        for _, trace in etree.iterparse(io.BytesIO(data.lstrip()), tag="{*}trace", **XML):
-            events = list(trace.iterchildren("{*}event"))
-            if log.time:
-                events.sort(key=lambda event: _time(event, log))
-            cases.append(
-                Case(
-                    _attribute(trace, log.case or "concept:name") or str(len(cases) + 1),
-                    _required(trace, goal, log, "--goal") if goals else "",
-                    [intern(_required(event, activity, log, "--activity")) for event in events],
-                )
+    count = 0
+    for trace in xml.elements(data, log.name, "XES", "{*}trace"):
+        events = list(trace.iterchildren("{*}event"))
+        if (count := count + max(1, len(events))) > MAX_ROWS:
+            raise BadInput(f"{log.name}: more than {MAX_ROWS:,} events; split it")
+        if log.time:
+            events.sort(key=lambda event: _time(event, log))
+        cases.append(
+            Case(
+                _attribute(trace, log.case or "concept:name") or str(len(cases) + 1),
+                _required(trace, goal, log, "--goal") if goals else "",
+                [intern(_required(event, activity, log, "--activity")) for event in events],
             )
-            trace.clear()
-    except etree.XMLSyntaxError as error:
-        raise BadInput(f"{log.name}: not well-formed XES: {error.msg}; export it again") from None
+        )
     if not cases:
         raise BadInput(f"{log.name}: there are no traces in it")
     return cases

@@ -8,9 +8,9 @@ from typing import Literal
 
 import msgspec
 
+from stormplan.archives import gunzipped
 from stormplan.errors import BadInput
 from stormplan.model.goals import GoalSettings, Policy
-from stormplan_recognizer.files import unpacked
 from stormplan_recognizer.nets.net import Example, Net
 from stormplan_recognizer.scoring.evidence import Calibration
 
@@ -98,7 +98,7 @@ def dump(model: Model) -> bytes:
 
 def load(data: bytes, name: str) -> Model:
     try:
-        return msgspec.json.decode(unpacked(data, name), type=Model)
+        return msgspec.json.decode(gunzipped(data, name), type=Model)
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         raise BadInput(
             f"{name}: not a goal model of this version; make one with `stormplan goals learn`"

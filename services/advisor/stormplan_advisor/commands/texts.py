@@ -12,7 +12,7 @@ from stormplan.errors import BadInput
 from stormplan.model.advice import GRADES, Exemplar, Grade, Kind, Retelling, duties_of
 from stormplan.model.language import lexicon
 from stormplan.model.situation import Declaration, Fact, Situation
-from stormplan.tables import check_archive, read_table
+from stormplan.tables import read_table
 from stormplan.text import decode
 
 SUFFIXES = (".txt", ".md", ".text", ".docx", ".pdf")
@@ -96,7 +96,6 @@ def _word(data: bytes, path: Path) -> str:
     import docx
     from docx.table import Table
 
-    check_archive(data, str(path))
     try:
         blocks = list(docx.Document(io.BytesIO(data)).iter_inner_content())
     except (KeyError, ValueError, SyntaxError) as error:

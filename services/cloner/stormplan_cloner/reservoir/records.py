@@ -7,8 +7,9 @@ import numpy as np
 
 from stormplan.errors import BadInput
 from stormplan.model.cloning import ClonerFile
+from stormplan.tables import read_table
 from stormplan_cloner.functions.piecewise import Floats, Ints
-from stormplan_cloner.traces import numbers, table_of
+from stormplan_cloner.traces import numbers
 
 ALIASES = {
     "date": ("day", "time", "datetime", "日期", "时间"),
@@ -38,7 +39,7 @@ def read_days(
     file: ClonerFile, columns: tuple[str, ...] = ("inflow", "storage", "release")
 ) -> Days:
     """Rows may come in any order, and a row may be repeated."""
-    table = table_of(file, ("date", *columns), aliases=ALIASES)
+    table = read_table(file.data, file.name, ("date", *columns), aliases=ALIASES, others=False)
     ordinals = np.array([day.toordinal() for day in table.dates("date")])
     at = ordinals - ordinals.min()
     if at.max() >= MAX_DAYS:

@@ -3,12 +3,12 @@
 import csv
 import io
 import re
-import zipfile
 from collections.abc import Sequence
 
+from stormplan.archives import ZIP
 from stormplan.errors import BadInput
 from stormplan.model.language.figures import both
-from stormplan.tables import check_archive, read_table
+from stormplan.tables import read_table
 from stormplan_compiler.reviewing.cells import words
 from stormplan_compiler.reviewing.flags import DOUBTFUL
 from stormplan_compiler.reviewing.rows import COLUMNS, Placed, Row
@@ -97,14 +97,12 @@ def write_xlsx(rows: Sequence[Row]) -> bytes:
 
 
 def read_sheet(data: bytes, name: str) -> list[Placed]:
-    is_workbook = data.startswith(b"PK\3\4")
+    is_workbook = data.startswith(ZIP)
     aliases: dict[str, list[str]] = {column: [] for column in COLUMNS}
     for columns in both("review", "columns"):
         for column, spellings in columns.items():
             aliases[column] += spellings
-    table = read_table(
-        _formulas_as_text(data, name) if is_workbook else data, name, REQUIRED, COLUMNS, aliases
-    )
+    table = read_table(data, name, REQUIRED, COLUMNS, aliases)
     absent = [column for column in COLUMNS if column not in table.columns]
     if absent and (stray := [column for column in table.columns if column not in COLUMNS]):
         raise BadInput(
@@ -129,26 +127,3 @@ def as_text(cell: str) -> str:
 
 def unquoted(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
-def _formulas_as_text(data: bytes, name: str) -> bytes:
-    """Return the workbook with each formula as its result or, if it has none, as its text."""
-    from openpyxl import load_workbook
-
-    sheets = [path for path in check_archive(data, name) if path.startswith("xl/worksheets/")]
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        if not any(re.search(rb"<(\w+:)?f[ >]", archive.read(path)) for path in sheets):
-            return data
-        results = load_workbook(io.BytesIO(data), data_only=True)
-        for sheet in load_workbook(io.BytesIO(data), read_only=True).worksheets:
-            for written in (cell for row in sheet.rows for cell in row if cell.data_type == "f"):
-                result = results[sheet.title][written.coordinate]
-                if result.data_type == "e" or (result.value is None and result.data_type == "n"):
-                    result.value = str(written.value)
-                    result.data_type = "s"
-        mended = io.BytesIO()
-        results.save(mended)
-    except Exception as cause:  # openpyxl lets through whatever its parsers raise
-        raise BadInput(f"{name}: the workbook is damaged ({cause}); save it again") from None
-    return mended.getvalue()

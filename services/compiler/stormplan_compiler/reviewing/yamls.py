@@ -6,6 +6,7 @@ import yaml
 
 from stormplan.errors import BadInput
 from stormplan.text import decode
+from stormplan.yaml import compose
 from stormplan_compiler.reviewing import cells as cell
 from stormplan_compiler.reviewing.rows import COLUMNS, Placed, Row
 
@@ -20,7 +21,6 @@ SECTIONS = {
     "source": ("source", {"id": "id", "format": "actor", "note": "object", "data": "quote"}),
 }
 """Each list's kind of row, and the column of each of its keys."""
-_MAX_DEPTH = 4
 
 
 def write_yaml(rows: Sequence[Row]) -> bytes:
@@ -41,32 +41,14 @@ def write_yaml(rows: Sequence[Row]) -> bytes:
 
 
 def read_yaml(data: bytes, name: str) -> list[Placed]:
-    text = decode(data, name)
+    root = compose(decode(data, name), name)
     try:
-        _check_shape(text)
-        root = yaml.compose(text, Loader=yaml.CBaseLoader)
-        if root is None:
-            raise BadInput("the file is empty")
         sections = dict(_entries(root, list(SECTIONS)))
         if absent := [section for section in ("duties", "source") if section not in sections]:
             raise BadInput(f'there is no list "{absent[0]}"; is it cut short, or not a review?')
         return [row for section, node in sections.items() for row in _rows(section, node)]
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise BadInput(f"{name}: line {line}: {error.problem}; check quotes and indents") from None
-    except (yaml.YAMLError, BadInput) as error:
+    except BadInput as error:
         raise BadInput(f"{name}: {' '.join(str(error).split())}") from None
-
-
-def _check_shape(text: str) -> None:
-    """Refuse deep nesting, which the composer would follow until the stack overflows."""
-    depth = 0
-    for event in yaml.parse(text, Loader=yaml.CBaseLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > _MAX_DEPTH or isinstance(event, yaml.AliasEvent):
-            line = event.start_mark.line + 1 if event.start_mark else 1
-            raise BadInput(f"line {line}: expected plain text; put quotes around the value")
 
 
 def _rows(section: str, node: yaml.Node) -> Iterator[Placed]:

@@ -8,8 +8,8 @@ from typing import Any
 import docx
 from docx.opc.constants import RELATIONSHIP_TYPE
 
+from stormplan.archives import Archive
 from stormplan.errors import BadInput
-from stormplan.tables import check_archive
 from stormplan_extractor.documents.blocks import (
     EMPHASISED,
     MAX_UNPACKED,
@@ -33,7 +33,7 @@ _TWIPS_A_CHARACTER = 110
 
 
 def read_word(data: bytes, name: str) -> Document:
-    if not any(part.startswith("word/") for part in check_archive(data, name, MAX_UNPACKED)):
+    if not any(part.startswith("word/") for part in Archive(data, name, MAX_UNPACKED).parts):
         raise BadInput(f"{name}: not a Word document; save the plan as .docx or PDF")
     try:
         source = docx.Document(io.BytesIO(data))

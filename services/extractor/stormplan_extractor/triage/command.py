@@ -1,6 +1,6 @@
 """`stormplan triage`."""
 
-import json as json_format
+import io
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,8 +13,7 @@ from rich.text import Text
 import stormplan
 from stormplan.cli import Json, Server, file_name, print_json_lines, read_file, working
 from stormplan.errors import BadInput
-from stormplan.tables import read_table
-from stormplan.text import decode
+from stormplan.tables.rows import Rows
 
 CHUNK = 5000
 
@@ -58,20 +57,11 @@ def _point(near: str) -> tuple[float, float]:
 
 def _messages(data: bytes, name: str) -> list[tuple[Any, str]]:
     """Return each message's id, or else its line, with its text."""
-    if name.lower().endswith((".csv", ".tsv", ".xlsx")):
-        table = read_table(data, name, ["text"], ["id"])
-        return list(zip(table.columns.get("id", table.rows), table.columns["text"], strict=True))
     found = []
-    for number, line in enumerate(
-        decode(data, name).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1
-    ):
-        if not line.strip():
-            continue
-        try:
-            record = {key.strip().lower(): value for key, value in json_format.loads(line).items()}
-            found.append(
-                (record.get("id", number), record["text"].encode(errors="replace").decode())
-            )
-        except (ValueError, AttributeError, KeyError, RecursionError):
-            raise BadInput(f'{name}: line {number} is not a JSON object with a "text"') from None
+    for table in Rows(name).tables(io.BytesIO(data)):
+        blank = [""] * len(table)
+        ids, texts = (table.columns.get(column, blank) for column in ("id", "text"))
+        typed = table.typed.get("id", ids)
+        for number, id, own, text in zip(table.rows, ids, typed, texts, strict=True):
+            found.append((own if isinstance(own, int) else id or number, text))
     return found

@@ -9,10 +9,10 @@ from typing import Any, TypeVar, get_args
 
 from lxml import etree
 
+from stormplan import xml
 from stormplan.errors import BadInput
 from stormplan.model.alerts import Alert, AlertArea, AlertInfo, AlertStatus, AlertType, Circle
 from stormplan.model.messages import Point
-from stormplan.text import decode
 
 MAX_BYTES = 10_000_000
 MAX_REFERENCES = 2000
@@ -32,7 +32,7 @@ S = TypeVar("S", bound=str)
 def read_alert(data: bytes, name: str) -> Alert:
     if len(data) > MAX_BYTES:
         raise BadInput(f"{name}: an alert is at most {MAX_BYTES // 10**6} MB")
-    root = _parsed(data, name)
+    root = xml.parse(data, name)
     found = [one for one in root.iter("{*}alert") if _version(one)]
     if len(found) != 1:
         what = (
@@ -44,27 +44,6 @@ def read_alert(data: bytes, name: str) -> Alert:
         return _alert(_Element(found[0], []), _version(found[0]))
     except ValueError as error:
         raise BadInput(f"{name}: {error}") from None
-
-
-def _parsed(data: bytes, name: str) -> Any:
-    safe = {
-        "resolve_entities": False,
-        "no_network": True,
-        "remove_comments": True,
-        "remove_pis": True,
-    }
-    try:
-        root = etree.fromstring(data, etree.XMLParser(**safe))
-    except etree.XMLSyntaxError:
-        # An editor saves in its own encoding, and leaves the declaration as it was.
-        text = re.sub(r"^\s*<\?xml[^>]*>", "", decode(data, name)).strip()
-        try:
-            root = etree.fromstring(text.encode(), etree.XMLParser(**safe))
-        except etree.XMLSyntaxError as error:
-            raise BadInput(f"{name}: not XML: {' '.join(error.msg.split())[:150]}") from None
-    if root.getroottree().docinfo.doctype:
-        raise BadInput(f"{name}: an alert must have no DOCTYPE")
-    return root
 
 
 def _version(element: Any) -> str:

@@ -6,8 +6,8 @@ from threading import Lock
 from typing import Any
 
 from stormplan.model.messages import FeedHealth, FeedState
+from stormplan.text import storable
 from stormplan_ingest.feeds import Source
-from stormplan_ingest.intake import storable
 
 FAILURES_BEFORE_ALARM = 2
 """A connection that drops and is made again at once is no news."""

@@ -9,6 +9,7 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
+from stormplan import xml
 from stormplan.errors import BadInput
 from stormplan.model.messages import Point, Post
 from stormplan_ingest.sources.follower import digest
@@ -32,17 +33,11 @@ class Entry:
 
 def entries(data: bytes, url: str) -> list[Entry]:
     """Return the entries, the oldest first. A lone CAP alert counts as a feed of one."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
-    try:
-        root = etree.fromstring(data.lstrip(), parser)
-    except etree.XMLSyntaxError as error:
-        raise BadInput(f"the feed is not XML: {error.msg}") from None
+    root = xml.parse(data, "the feed")
     if root.tag in _ALERTS:
         return [Entry(digest(data), Post(), alert=data)]
     if (name := etree.QName(root).localname) not in ("rss", "feed", "RDF"):
         raise BadInput(f"the answer is <{name}>, not an RSS or Atom feed")
-    if (dtd := root.getroottree().docinfo.internalDTD) and list(dtd.iterentities()):
-        raise BadInput("the feed declares entities, which are refused")
     items = list(root.iter("{*}item", "{*}entry"))
     ids = Counter(_text(item, "id", "guid") for item in items)
     found = [_entry(item, url, ids) for item in reversed(items)]

@@ -13,6 +13,7 @@ from stormplan.model.pddl.syntax import did_you_mean
 from stormplan.model.plan import zone_named
 from stormplan.model.situation import Capacity, Declaration, Fact, Situation, Tick
 from stormplan.tables import written_time
+from stormplan.yaml import compose
 
 T = TypeVar("T")
 
@@ -47,18 +48,7 @@ class SituationFile:
 
     def __init__(self, text: str, name: str) -> None:
         self.name = name
-        try:
-            # YAML takes only plain spaces around its keys; JSON, editors and typists use others.
-            root = yaml.compose(re.sub("[\xa0\u3000]", " ", text).expandtabs(4), yaml.BaseLoader)
-        except yaml.YAMLError as error:
-            mark = getattr(error, "problem_mark", None)
-            line = f", line {mark.line + 1}" if mark else ""
-            raise BadInput(f"{name}{line}: {getattr(error, 'problem', 'not YAML')}") from None
-        except RecursionError:
-            raise BadInput(f"{name}: nested too deeply") from None
-        if root is None:
-            raise BadInput(f"{name}: the file is empty")
-        self.fields = self._mapping(root, KEYS)
+        self.fields = self._mapping(compose(text, name), KEYS)
         if self._value(self.fields, "version", str) not in (None, str(VERSION)):
             self._stop(self.fields["version"], f"only version {VERSION} can be read")
         self.zone = self._value(self.fields, "zone", _zone)
@@ -150,9 +140,7 @@ class SituationFile:
         if not isinstance(node, yaml.ScalarNode):
             self._stop(node, f"{key} takes one value")
         try:
-            # JSON escapes a rare character as two halves, which YAML leaves apart.
-            text = node.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            return parse(text.strip())
+            return parse(node.value.strip())
         except ValueError as cause:
             self._stop(node, f'{key}: "{node.value[:60]}" {cause}')
         except BadInput as cause:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from html import escape
 from statistics import fmean
 
-from stormplan_recognizer.files import xml_text
+from stormplan.xml import writable
 from stormplan_recognizer.nets.net import Net
 
 ROW, GAP, RADIUS, LONGEST = 44, 46, 11, 40
@@ -14,7 +14,7 @@ ROW, GAP, RADIUS, LONGEST = 44, 46, 11, 40
 
 def write_dot(net: Net, title: str, titles: Mapping[str, str]) -> bytes:
     def quoted(text: str) -> str:
-        return '"' + xml_text(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+        return '"' + writable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
     lines = [f"digraph {quoted(title)} {{", "rankdir=LR"]
     for node, (text, shape) in _nodes(net, titles).items():
@@ -40,7 +40,7 @@ def write_svg(net: Net, title: str, titles: Mapping[str, str]) -> bytes:
         'font-family="sans-serif" font-size="12"><marker id="tip" orient="auto" refX="8" refY="4" '
         'markerWidth="8" markerHeight="8"><path d="M0,0L8,4L0,8z" fill="#667"/></marker>'
         '<rect width="100%" height="100%" fill="#fff"/>'
-        f'<text x="12" y="24" font-size="16">{escape(xml_text(title))}</text>'
+        f'<text x="12" y="24" font-size="16">{escape(writable(title))}</text>'
     ]
     for source, target in arcs:
         (x1, y1), (x2, y2) = at[source], at[target]
@@ -67,7 +67,7 @@ def write_svg(net: Net, title: str, titles: Mapping[str, str]) -> bytes:
         for radius in {"box": (), "circle": (RADIUS,), "doublecircle": (RADIUS, 8)}[shape]:
             parts.append(f'<circle cx="{x}" cy="{y}" r="{radius}" fill="#fff" stroke="#223"/>')
         if text:
-            words = escape(xml_text(text))
+            words = escape(writable(text))
             parts.append(f'<text x="{x}" y="{y + 4}" text-anchor="middle">{words}</text>')
     return "\n".join([*parts, "</svg>", ""]).encode()
 

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from lxml import etree
 from lxml.builder import E
 
+from stormplan import xml
+from stormplan.archives import gunzipped
 from stormplan.errors import BadInput
-from stormplan_recognizer.files import XML, unpacked, xml_text
 from stormplan_recognizer.nets.automaton import MAX_TOKENS
 from stormplan_recognizer.nets.net import Net, Transition, marking
 
@@ -16,10 +17,7 @@ PTNET = "http://www.pnml.org/version-2009/grammar/ptnet"
 
 def read_pnml(data: bytes, name: str) -> Net:
     """Read the first net. Without markings, it starts on its sources and ends at its sink."""
-    try:
-        root = etree.fromstring(unpacked(data, name), etree.XMLParser(**XML))
-    except etree.XMLSyntaxError as error:
-        raise BadInput(f"{name}: not well-formed PNML: {error.msg}") from None
+    root = xml.parse(gunzipped(data, name), name, "PNML")
     if (net := root.find(".//{*}net")) is None or net.find(".//{*}transition") is None:
         raise BadInput(f"{name}: there is no net with transitions in it; save the model as PNML")
     nodes = [place for place in net.iter("{*}place") if place.get("id")]
@@ -88,7 +86,7 @@ def write_pnml(net: Net, title: str) -> bytes:
         page.append(E.place(*marked, id=f"p{place}"))
     arcs: Counter[tuple[str, str]] = Counter()
     for index, transition in enumerate(net.transitions):
-        node = E.transition(E("name", E.text(xml_text(transition.label or ""))), id=f"t{index}")
+        node = E.transition(E("name", E.text(xml.writable(transition.label or ""))), id=f"t{index}")
         if transition.label is None:
             node.append(E.toolspecific(tool="ProM", version="6.4", activity=INVISIBLE))
         page.append(node)
@@ -101,6 +99,6 @@ def write_pnml(net: Net, title: str) -> bytes:
         E.marking(*(E.place(E.text(str(n)), idref=f"p{p}") for p, n in Counter(final).items()))
         for final in net.finals
     ]
-    name = E("name", E.text(xml_text(title)))
+    name = E("name", E.text(xml.writable(title)))
     root = E.pnml(E.net(name, page, E.finalmarkings(*finals), id="net", type=PTNET))
     return bytes(etree.tostring(root, pretty_print=True, xml_declaration=True, encoding="UTF-8"))
