@@ -64,7 +64,6 @@ services:
       STORMPLAN_NEW_ADMIN:
     secrets:
       [ca.crt, services.crt, services.key, service-token, nats-url, database-url, web.crt, web.key]
-    volumes: ["desk:/data"]
     networks: [inside, outside, record]
     ports: ["${STORMPLAN_LISTEN:-127.0.0.1}:8443:8443"]
     mem_limit: 4g
@@ -128,7 +127,7 @@ services:
 
   nats:
     <<: *confined
-    image: nats:2.10-alpine
+    image: nats:2.15-alpine
     user: "10001:10001"
     command: [nats-server, --config, /etc/nats/nats.conf]
     secrets: [nats-auth, nats.crt, nats.key]
@@ -268,7 +267,7 @@ networks:
   record: { internal: true }
   outside: {}
 
-volumes: { desk: {}, gateway: {}, grafana: {}, ingest: {}, nats: {}, postgres: {}, prometheus: {} }
+volumes: { gateway: {}, grafana: {}, ingest: {}, nats: {}, postgres: {}, prometheus: {} }
 
 secrets:
   ca.crt: { file: deploy/secrets/ca.crt }
