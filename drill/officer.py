@@ -49,7 +49,7 @@ class Officer:
         settings = CloneSettings(system="reservoir", capacity=CAPACITY, leaves=2, optimise=False)
         clone = insist(cloner.learn, ClonerFile(self._night.operator(), "operator.csv"), settings)
         for gauge in GAUGES:
-            insist(cloner.deploy, gauge, clone)
+            insist(cloner.deploy, gauge, clone, key=f"deploy {gauge}")
             self.deeds.acts.append("deploy clone")
         opened = insist(desk.open_incident, plan, "Typhoon", zone="Asia/Shanghai", key="open")
         self.incident = opened.id

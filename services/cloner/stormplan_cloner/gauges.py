@@ -7,23 +7,33 @@ from stormplan.errors import BadInput
 from stormplan.model.cloning import ControlAdvice
 from stormplan.model.messages import GaugeReading
 from stormplan_cloner.advice import advise
-from stormplan_cloner.history import History, Store
+from stormplan_cloner.history import History
 from stormplan_cloner.model import Model
 from stormplan_cloner.reservoir.balance import MEMORY
 
+PROJECTED = 7
+"""Days for which a reservoir is run on, with the inflow that it has now."""
 
-def answer(model: Model, readings: Sequence[GaugeReading], store: Store) -> list[ControlAdvice]:
-    """Answer one gauge's readings, in their order."""
-    history, answers = History(store, readings[0].gauge), []
+
+def answer(model: Model, readings: Sequence[GaugeReading], history: History) -> list[ControlAdvice]:
+    """Answer one gauge's readings, in their order, and add a reservoir's to its history."""
+    answers = []
     for reading in readings:
         earlier = history.before(reading.time, MEMORY) if model.reservoir else ()
         try:
-            advice = advise(model, reading.values, reading.time.date(), earlier)
+            advice = advise(model, reading.values, reading.time.date(), earlier, steady=PROJECTED)
         except BadInput as error:
             # Said in place of advice, so that the last good advice does not seem current.
             advice = ControlAdvice(settings=(), state={}, notes=(f"No advice: {error}.",))
-        if model.reservoir and advice.settings:
-            history.add(reading.time, advice.state["inflow"])
+        if model.reservoir:
+            history.add(reading, advice.state["inflow"] if advice.settings else None)
         answers.append(replace(advice, gauge=reading.gauge, time=reading.time))
-    history.save(readings[-1].time)
     return answers
+
+
+def revised(
+    model: Model, readings: Sequence[GaugeReading], history: History
+) -> list[ControlAdvice]:
+    """Answer the newest reading again if one of these came after it, and so was not counted."""
+    newest = history.newest
+    return answer(model, [newest], history) if newest and readings[-1].time < newest.time else []

@@ -1,44 +1,50 @@
-"""A gauge's recent inflows. If they are lost, advice assumes the usual ones and says so."""
+"""A gauge's recent inflows and its newest reading, which the desk keeps between batches."""
 
-import json
 import math
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from statistics import fmean
-from typing import Any, Protocol
 
+import msgspec
+
+from stormplan.errors import require_known
+from stormplan.model.messages import GaugeReading
+
+FORMAT = 1
 KEPT_DAYS = 60
+CLOCK_SLACK = timedelta(days=1)
 
 
-class Store(Protocol):
-    """The part of Redis that is used."""
+class History(msgspec.Struct):
+    """One inflow for each hour, so that a reading that comes late or again changes nothing."""
 
-    def get(self, name: str, /) -> Any: ...
+    format: int = FORMAT
+    days: dict[str, dict[str, tuple[datetime, float]]] = msgspec.field(default_factory=dict)
+    newest: GaugeReading | None = None
 
-    def set(self, name: str, value: str, /, ex: int) -> Any: ...
+    @staticmethod
+    def load(data: bytes) -> "History":
+        history = msgspec.msgpack.decode(data, type=History) if data else History()
+        require_known(history.format, FORMAT, "a gauge's history")
+        return history
 
-
-class MemoryStore(dict[str, str]):
-    def set(self, name: str, value: str, /, ex: int) -> None:
-        self[name] = value
-
-
-class History:
-    """One inflow for each hour, so that a reading that comes again changes nothing."""
-
-    def __init__(self, store: Store, gauge: str) -> None:
-        self._store, self._key = store, f"cloner:1:inflows:{gauge}"
-        self._days: dict[str, dict[str, float]] = json.loads(store.get(self._key) or "{}")
+    def dump(self) -> bytes:
+        return msgspec.msgpack.encode(self, order="sorted")
 
     def before(self, time: datetime, count: int) -> list[float]:
         """Return the mean inflow of each of the last days, NaN if there was no reading."""
-        days = (self._days.get(str(time.toordinal() - ago)) for ago in range(count, 0, -1))
-        return [fmean(hours.values()) if hours else math.nan for hours in days]
+        days = (self.days.get(str(time.date() - timedelta(ago))) for ago in range(count, 0, -1))
+        return [fmean(flow for _, flow in hours.values()) if hours else math.nan for hours in days]
 
-    def add(self, time: datetime, inflow: float) -> None:
-        self._days.setdefault(str(time.toordinal()), {})[str(time.hour)] = inflow
-
-    def save(self, time: datetime) -> None:
-        """Keep the days nearest `time`, so that one wrong clock does not erase the rest."""
-        if kept := sorted(self._days, key=lambda day: abs(int(day) - time.toordinal()))[:KEPT_DAYS]:
-            days = json.dumps({day: self._days[day] for day in kept})
-            self._store.set(self._key, days, ex=KEPT_DAYS * 86_400)
+    def add(self, reading: GaugeReading, inflow: float | None) -> None:
+        """A reading that is dated in the future is left out, or it would push out the rest."""
+        time = reading.time
+        if time > datetime.now(UTC) + CLOCK_SLACK:
+            return
+        if self.newest is None or time >= self.newest.time:
+            self.newest = reading
+        if inflow is not None:
+            hours = self.days.setdefault(str(time.date()), {})
+            if (hour := str(time.hour)) not in hours or hours[hour][0] <= time:
+                hours[hour] = time, inflow
+            if len(self.days) > KEPT_DAYS:
+                del self.days[min(self.days)]

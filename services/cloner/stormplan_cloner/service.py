@@ -10,16 +10,16 @@ from stormplan.errors import BadInput
 from stormplan.model.cloning import (
     ClonerFile,
     CloneSettings,
+    ControlAdvice,
     Explanation,
     Induction,
     Trial,
 )
 from stormplan.model.messages import GaugeReading
-from stormplan.service import Call, Context, Delivery, Outgoing, Service, consumes, rpc
+from stormplan.service import Call, Delivery, Outgoing, Service, consumes, rpc
 from stormplan.v1 import advisor_pb2, message_pb2
 from stormplan.v1 import cloner_pb2 as pb
 from stormplan.v1 import cloning_pb2 as shared
-from stormplan_cloner.history import MemoryStore
 
 if TYPE_CHECKING:
     from stormplan_cloner.model import Model
@@ -31,10 +31,6 @@ if find_spec("msgspec") is None:
 
 
 class ClonerService(Service):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
-        self._inflows = MemoryStore()
-
     @rpc("viewer")
     def learn(self, request: pb.LearnCloneRequest, call: Call) -> shared.Clone:
         from stormplan_cloner.cloning import learn
@@ -128,24 +124,35 @@ class ClonerService(Service):
 
         needed = quantities(_model(request.model)) if request.HasField("model") else ()
         desk = self.context.client_for(call.caller).desk
-        desk.save_gauge_clone(request.gauge, request.model.data)
+        desk.save_gauge_clone(request.gauge, request.model.data, key=call.key)
         return pb.DeployCloneResponse(quantities=needed)
 
     @consumes("telemetry", message_pb2.GaugeReading, batch=256)
     def on_telemetry(
         self, batch: Sequence[Delivery[message_pb2.GaugeReading]]
     ) -> Iterator[Outgoing]:
-        names = {delivery.message.gauge for delivery in batch}
-        for clone in self.context.client.desk.gauge_clones(names, models=True):
-            from stormplan_cloner.gauges import answer
+        desk, names = self.context.client.desk, {delivery.message.gauge for delivery in batch}
+        histories = {}
+        for clone in desk.gauge_clones(names, models=True):
+            from stormplan_cloner.gauges import answer, revised
+            from stormplan_cloner.history import History
 
             model = _model(shared.ClonerFile(data=clone.model, name=f"{clone.gauge}'s clone"))
             own = [delivery for delivery in batch if delivery.message.gauge == clone.gauge]
             readings = [from_proto(GaugeReading, delivery.message) for delivery in own]
-            answers = answer(model, readings, self.context.redis or self._inflows)
-            for delivery, advice in zip(own, answers, strict=True):
-                control = to_proto(shared.ControlAdvice, advice)
-                yield delivery.derive("advice", advisor_pb2.Advice(control=control))
+            history = History.load(clone.history)
+            for delivery, advice in zip(own, answer(model, readings, history), strict=True):
+                yield delivery.derive("advice", _advice(advice))
+            for advice in revised(model, readings, history):
+                yield own[-1].derive("advice", _advice(advice), part="revised")
+            if model.reservoir:
+                histories[clone.gauge] = clone.history, history.dump()
+        if histories:
+            desk.save_gauge_histories(histories)
+
+
+def _advice(advice: ControlAdvice) -> advisor_pb2.Advice:
+    return advisor_pb2.Advice(control=to_proto(shared.ControlAdvice, advice))
 
 
 def _file(message: shared.ClonerFile) -> ClonerFile:

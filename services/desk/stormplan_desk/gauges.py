@@ -1,11 +1,11 @@
 """The clone that advises on each gauge's readings, and its newest advice."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from stormplan.errors import NotFound
+from stormplan.errors import Conflict, NotFound
 from stormplan_desk.record import audit, feed
 from stormplan_desk.record.database import Moment, Write, column, metadata
 
@@ -18,6 +18,7 @@ gauges = sa.Table(
     column("model", sa.LargeBinary),
     column("at", Moment, null=True),
     column("advice", sa.LargeBinary, null=True),
+    column("history", sa.LargeBinary, null=True),
 )
 
 
@@ -47,10 +48,15 @@ def store(write: Write, news: Iterable[tuple[str, datetime, bytes]]) -> None:
             feed.announce(write, "gauges", gauge)
 
 
-def listed(
-    db: sa.Connection, names: Collection[str], models: bool
-) -> list[tuple[str, bytes, bytes | None]]:
-    model = gauges.c.model if models else sa.null()
-    query = sa.select(gauges.c.gauge, model, gauges.c.advice).order_by(gauges.c.gauge)
-    rows = db.execute(query.where(gauges.c.gauge.in_(names)) if names else query)
-    return [(gauge, data or b"", advice) for gauge, data, advice in rows]
+def remember(write: Write, gauge: str, was: bytes, history: bytes) -> None:
+    """Replace a gauge's history, unless the gauge has lost its clone."""
+    row = write.db.execute(sa.select(gauges.c.history).filter_by(gauge=gauge)).first()
+    if row and (row.history or b"") not in (was, history):
+        raise Conflict(f'the history of the gauge "{gauge}" has changed; read it again')
+    write.db.execute(gauges.update().filter_by(gauge=gauge), {"history": history})
+
+
+def listed(db: sa.Connection, names: Collection[str], models: bool) -> Sequence[sa.RowMapping]:
+    wanted = ("gauge", "advice", "model", "history") if models else ("gauge", "advice")
+    query = sa.select(*gauges.c[wanted]).order_by(gauges.c.gauge)
+    return db.execute(query.where(gauges.c.gauge.in_(names)) if names else query).mappings().all()

@@ -102,13 +102,13 @@ class Cloner(Stub):
         )
         return from_proto(ClonerFile, self._call("Record", request))
 
-    def deploy(self, gauge: str, model: Model | None) -> list[str]:
+    def deploy(self, gauge: str, model: Model | None, *, key: str = "") -> list[str]:
         """Answer the gauge's readings with this clone, or with None no longer.
 
         Returns the quantities that each reading must hold.
         """
         request = pb.DeployCloneRequest(gauge=gauge, model=_file(model))
-        return list(self._call("Deploy", request).quantities)
+        return list(self._call("Deploy", request, key).quantities)
 
 
 def _named(file: Model) -> ClonerFile:

@@ -141,3 +141,4 @@ class GaugeClone:
     model: bytes = b""
     advice: ControlAdvice | None = None
     """For the newest reading."""
+    history: bytes = b""

@@ -220,14 +220,35 @@ class CloneScores(_message.Message):
     def __init__(self, figures: _Optional[_Mapping[str, float]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class GaugeClone(_message.Message):
-    __slots__ = ("gauge", "model", "advice")
+    __slots__ = ("gauge", "model", "advice", "history")
     GAUGE_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     ADVICE_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
     gauge: str
     model: bytes
     advice: ControlAdvice
-    def __init__(self, gauge: _Optional[str] = ..., model: _Optional[bytes] = ..., advice: _Optional[_Union[ControlAdvice, _Mapping]] = ...) -> None: ...
+    history: bytes
+    def __init__(self, gauge: _Optional[str] = ..., model: _Optional[bytes] = ..., advice: _Optional[_Union[ControlAdvice, _Mapping]] = ..., history: _Optional[bytes] = ...) -> None: ...
+
+class SaveGaugeHistoriesRequest(_message.Message):
+    __slots__ = ("changes",)
+    class Change(_message.Message):
+        __slots__ = ("gauge", "was", "history")
+        GAUGE_FIELD_NUMBER: _ClassVar[int]
+        WAS_FIELD_NUMBER: _ClassVar[int]
+        HISTORY_FIELD_NUMBER: _ClassVar[int]
+        gauge: str
+        was: bytes
+        history: bytes
+        def __init__(self, gauge: _Optional[str] = ..., was: _Optional[bytes] = ..., history: _Optional[bytes] = ...) -> None: ...
+    CHANGES_FIELD_NUMBER: _ClassVar[int]
+    changes: _containers.RepeatedCompositeFieldContainer[SaveGaugeHistoriesRequest.Change]
+    def __init__(self, changes: _Optional[_Iterable[_Union[SaveGaugeHistoriesRequest.Change, _Mapping]]] = ...) -> None: ...
+
+class SaveGaugeHistoriesResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
 
 class GaugeClones(_message.Message):
     __slots__ = ("gauges",)

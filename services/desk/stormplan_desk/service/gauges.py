@@ -32,16 +32,21 @@ class GaugeCalls(Part):
             raise BadInput(f"ask for at most {MAX_GAUGES:,} gauges at once")
         with self.record.read() as db:
             rows = gauges.listed(db, list(request.gauges), request.models)
-        return pb.GaugeClones(
-            gauges=[
-                pb.GaugeClone(
-                    gauge=gauge,
-                    model=model,
-                    advice=pb.ControlAdvice.FromString(advice) if advice else None,
-                )
-                for gauge, model, advice in rows
-            ]
-        )
+        listed = pb.GaugeClones()
+        for row in rows:
+            gauge = listed.gauges.add(**{**row, "advice": None})
+            if row["advice"]:
+                gauge.advice.ParseFromString(row["advice"])
+        return listed
+
+    @rpc("admin")
+    def save_gauge_histories(
+        self, request: pb.SaveGaugeHistoriesRequest, call: Call
+    ) -> pb.SaveGaugeHistoriesResponse:
+        with self.writing() as write:
+            for change in request.changes:
+                gauges.remember(write, change.gauge, change.was, change.history)
+        return pb.SaveGaugeHistoriesResponse()
 
 
 def keep_advice(part: Part, news: Sequence[pb.ControlAdvice]) -> None:

@@ -1,6 +1,6 @@
 """Gauges that have a clone, and their newest advice."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from stormplan.client import Stub
 from stormplan.convert import from_proto
@@ -17,3 +17,10 @@ class Gauges(Stub):
     def save_gauge_clone(self, gauge: str, model: bytes, *, key: str = "") -> None:
         """Store a clone as it is, or with no bytes remove it; `cloner.deploy` checks it first."""
         self._call("SaveGaugeClone", pb.GaugeClone(gauge=gauge, model=model), key)
+
+    def save_gauge_histories(self, changes: Mapping[str, tuple[bytes, bytes]]) -> None:
+        """Replace each gauge's history, given as it was read and as it is to be; all or none."""
+        request = pb.SaveGaugeHistoriesRequest()
+        for gauge, (was, history) in changes.items():
+            request.changes.add(gauge=gauge, was=was, history=history)
+        self._call("SaveGaugeHistories", request)

@@ -150,6 +150,7 @@ def upgrade() -> None:
         column("model", sa.LargeBinary),
         column("at", Moment, null=True),
         column("advice", sa.LargeBinary, null=True),
+        column("history", sa.LargeBinary, null=True),
     )
     op.create_table(
         "goal_models",
