@@ -76,7 +76,7 @@ class Context:
             return None
         from redis import Redis
 
-        return Redis.from_url(self.redis_url, socket_timeout=10, health_check_interval=30)
+        return Redis.from_url(self.redis_url, socket_timeout=3, health_check_interval=30)
 
     def setting(self, name: str) -> str | None:
         """Return STORMPLAN_<NAME>, or the text of the file that STORMPLAN_<NAME>_FILE names."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -29,7 +30,7 @@ MAX_CRASHES = 3
 _MAX_PAUSE = 2.0
 
 
-@dataclass(frozen=True)
+@dataclass
 class Worker:
     """What the lanes of one subject share."""
 
@@ -40,6 +41,8 @@ class Worker:
     topology: Topology
     payloads: Payloads
     publisher: Publisher
+    began: float | None = None
+    """When the batch in hand was begun."""
 
     def run(self, batch: Sequence[Received]) -> Outcome:
         subject = self.consumption.subject
@@ -51,7 +54,11 @@ class Worker:
         ):
             # The span belongs to the first message's trace; the others keep their own.
             first = batch[0]._replace(trace=trace.current.get())
-            return handle(self.consumption, self.consume, [first, *batch[1:]])
+            self.began = time.monotonic()
+            try:
+                return handle(self.consumption, self.consume, [first, *batch[1:]])
+            finally:
+                self.began = None
 
 
 class Lane:

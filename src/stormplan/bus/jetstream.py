@@ -1,6 +1,7 @@
 """The bus of a deployment: NATS JetStream."""
 
 import asyncio
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -42,8 +43,8 @@ class JetStreamBus:
         self._topology = Topology(self.connection, consumers, tuning or Tuning())
         self._payloads = Payloads(self._topology)
         self._publisher = Publisher(self._topology, self._payloads)
-        self._workers: list[Lane | Partitions] = []
-        self._threads: list[ThreadPoolExecutor] = []
+        self._workers: list[Worker] = []
+        self._lanes: list[Lane | Partitions] = []
         self.dead = DeadLetters(self._topology, self._payloads, self._publisher)
         self.connection.start(keep_trimming(self._topology, service))
 
@@ -55,10 +56,9 @@ class JetStreamBus:
     def consume(self, consumption: Consumption, consume: Consume) -> None:
         """Begin to work on a subject, sharing it with the service's other replicas."""
         subject = consumption.subject
-        thread = ThreadPoolExecutor(1, subject)
-        self._threads.append(thread)
         parts = (self._priority, self._topology, self._payloads, self._publisher)
-        lane = partial(Lane, Worker(consumption, consume, thread, *parts))
+        self._workers.append(Worker(consumption, consume, ThreadPoolExecutor(1, subject), *parts))
+        lane = partial(Lane, self._workers[-1])
         mine = durables(self._service, subject)
 
         async def start() -> Lane | Partitions:
@@ -67,7 +67,16 @@ class JetStreamBus:
                 self._topology.forget()
             return Partitions(self._topology, mine, lane) if subject in PARTITIONED else lane(*mine)
 
-        self._workers.append(self.connection.run(start()))
+        self._lanes.append(self.connection.run(start()))
+
+    def stuck(self) -> list[str]:
+        """Return the subjects whose handler has not come back from a batch.
+
+        The least urgent work is left out, since it may wait for as long as a flood lasts.
+        """
+        late = time.monotonic() - self._topology.tuning.longest_batch
+        urgent = (worker for worker in self._workers if worker.consumption.bulk < 2)
+        return [one.consumption.subject for one in urgent if (one.began or late) < late]
 
     def unfinished(self, subject: str) -> Iterable[Outgoing]:
         return unfinished(self._topology, self._payloads, subject)
@@ -85,16 +94,16 @@ class JetStreamBus:
         """Finish the batches in hand; one that outlasts `grace` goes to another replica."""
 
         async def stop() -> None:
-            for worker in self._workers:
-                worker.stop()
-            await asyncio.wait([worker.task for worker in self._workers], timeout=grace)
+            for lane in self._lanes:
+                lane.stop()
+            await asyncio.wait([lane.task for lane in self._lanes], timeout=grace)
 
-        if self._workers:
+        if self._lanes:
             self.connection.run(stop())
-            self._workers.clear()
+            self._lanes.clear()
 
     def close(self, grace: float = 5.0) -> None:
         self.stop_consuming(grace)
         self.connection.close()
-        for thread in self._threads:
-            thread.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.thread.shutdown(wait=False, cancel_futures=True)

@@ -31,6 +31,8 @@ class Tuning:
     retry_delays: tuple[float, ...] = (1.0, 3.0, 9.0)
     publish_patience: float = 12.0
     """Seconds to keep trying a publish; a cluster may take 8 to elect a leader."""
+    longest_batch: float = 900.0
+    """Seconds after which a handler is taken to hang."""
     trim_every: float = 5.0
     keep_last: float = 600.0
     """Seconds for which a subject's last message stays, finished or not."""

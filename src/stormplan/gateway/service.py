@@ -3,6 +3,7 @@
 import difflib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,8 @@ from stormplan.v1 import backup_pb2, bus_pb2
 from stormplan.v1 import gateway_pb2 as pb
 
 if TYPE_CHECKING:
+    from redis import Redis
+
     from stormplan.bus.dead import DeadLetters, Filed
     from stormplan.bus.jetstream import JetStreamBus
 
@@ -31,27 +34,25 @@ class GatewayService(Service):
 
     @rpc("viewer")
     def status(self, request: pb.DeploymentStatusRequest, call: Call) -> pb.DeploymentStatus:
+        """Everything is asked at once, so the answer takes no longer if much is down."""
         status = pb.DeploymentStatus(services={self.context.name: SERVING})
         counts = Counter({"messages.accepted": 0, "messages.processed": 0, "messages.dead": 0})
-        for name, report in self.context.client.transport.reports().items():
-            status.services[name] = report.state
-            counts.update(report.counts)
-            if call.caller.has("admin"):
-                status.links.update(report.links)
-        if self._bus:
+        with ThreadPoolExecutor(2) as beside:
+            nats = self._bus and beside.submit(self._bus_counts, self._bus)
+            redis = self.context.redis and beside.submit(_ping, self.context.redis)
+            for name, report in self.context.client.transport.reports().items():
+                status.services[name] = report.state
+                counts.update(report.counts)
+                if call.caller.has("admin"):
+                    status.links.update(report.links)
+        if nats:
             try:
-                counts.update(self._bus_counts(self._bus))
+                counts.update(nats.result())
                 status.services["nats"] = SERVING
             except Unavailable as error:
                 status.services["nats"] = str(error)
-        if redis := self.context.redis:
-            from redis import RedisError
-
-            try:
-                redis.ping()
-                status.services["redis"] = SERVING
-            except RedisError as error:
-                status.services["redis"] = f"Redis cannot be used: {error}"
+        if redis:
+            status.services["redis"] = redis.result()
         status.counts.update(counts)
         return status
 
@@ -150,6 +151,16 @@ class GatewayService(Service):
         if missing := [id for id, letters in found.items() if not letters]:
             raise NotFound(f"no dead message has the id {missing[0]!r}; see: stormplan dead list")
         return [filed for letters in found.values() for filed in letters]
+
+
+def _ping(redis: "Redis") -> str:
+    from redis import RedisError
+
+    try:
+        redis.ping()
+    except RedisError as error:
+        return f"Redis cannot be used: {error}"
+    return SERVING
 
 
 def _require_reviewed(actors: Iterable[str], reviewed: Iterable[str]) -> None:

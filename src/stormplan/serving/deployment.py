@@ -6,9 +6,10 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from threading import Event
+from threading import Event, Thread
 from typing import IO
 
 import stormplan
@@ -101,13 +102,28 @@ class Deployment:
                     )
         return None
 
-    def supervise(self, stop: Event, tell: Callable[[str], None]) -> None:
-        while not stop.wait(0.1):
-            for child in (*self._servers, *self._services):
-                status = child.status
-                if child.tend():
-                    self._record()
-                    tell(f"{child.name} ended with status {status}; restarted; see {child.log}")
+    def supervise(self, stop: Event, tell: Callable[[str], None], patience: float = 30) -> None:
+        """Restart what dies, and what gives no answer for `patience` seconds."""
+        from stormplan.bus.connection import Connection
+        from stormplan.serving import liveness, probe
+
+        with closing(Connection(secret(self.root, "nats-url"), "stormplan-up")) as nats:
+            probes = {
+                "nats": liveness.nats(nats),
+                "redis": liveness.redis(secret(self.root, "redis-url")),
+                **{
+                    n: partial(probe.healthy, self._ports[n], liveness.SECONDS) for n in self._names
+                },
+            }
+            for child in (children := (*self._servers, *self._services)):
+                dump = child in self._services
+                watching = (child, probes[child.name], patience, START_SECONDS, stop, dump)
+                Thread(target=liveness.watch, args=watching, daemon=True).start()
+            while not stop.wait(0.1):
+                for child in children:
+                    if reason := child.tend():
+                        self._record()
+                        tell(f"{child.name} {reason}; restarted; see {child.log}")
 
     def _launch(self, lock: IO[bytes]) -> None:
         root, listener, ports = self.root, self._listener, self._choose_ports()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from prometheus_client import REGISTRY, start_http_server
@@ -102,6 +102,10 @@ class Node:
         self._ready = True
         self._server.set_healthy(True)
 
+    def check(self) -> None:
+        """Report unhealthy while a handler hangs, so that a supervisor restarts the process."""
+        self._server.set_healthy(not (self._bus and self._bus.stuck()))
+
     def _connect(self, token: str) -> list[routes.Route]:
         """Join the deployment, if there is one, and return the routes to its other services."""
         name, settings, nats = self._name, self._settings, setting("nats_url")
@@ -140,7 +144,9 @@ class Node:
         report = self._service(name).report()
         if self._bus and not self._bus.connection.connected:
             state = f"answers calls, but cannot reach NATS: {self._bus.connection.problem}"
-            return ServiceReport(state, report.counts, report.links)
+            return replace(report, state=state)
+        if stuck := self._bus and self._bus.stuck():
+            return replace(report, state=f"answers calls, but its work on {stuck[0]} hangs")
         return report
 
     def _drain(self) -> None:

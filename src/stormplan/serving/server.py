@@ -43,7 +43,7 @@ _OPTIONS = [
     # Otherwise a second server would silently share the port.
     ("grpc.so_reuseport", 0),
     ("grpc.keepalive_time_ms", 60_000),
-    ("grpc.http2.min_ping_interval_without_data_ms", 10_000),
+    ("grpc.http2.min_ping_interval_without_data_ms", 1000),
 ]
 
 

@@ -64,7 +64,8 @@ def nats(root: Path, port: int) -> Launch:
         root / "secrets/nats.conf",
         f'listen: "{LOOPBACK}:{port}"\n'
         f'authorization {{ user: "stormplan", password: "{password}", timeout: 10 }}\n'
-        f'jetstream {{ store_dir: "."{sync} }}\n',
+        # Left to itself, a NATS that starts on a full disk refuses all messages for good.
+        f'jetstream {{ store_dir: ".", max_file_store: 1000T{sync} }}\n',
     )
     url = write_private(root / "secrets/nats-url", f"nats://stormplan:{password}@{LOOPBACK}:{port}")
     return Launch([server, "--config", str(config)], private_folder(root / "nats"), url)

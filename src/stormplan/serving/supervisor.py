@@ -47,8 +47,8 @@ class Child:
     def status(self) -> int | None:
         return self._process.poll()
 
-    def tend(self) -> bool:
-        """Restart the child if it died, later each time that it dies young; say if it was."""
+    def tend(self) -> str:
+        """Restart the child if it died, later each time that it dies young; if it was, say why."""
         now = time.monotonic()
         if self._due is None and self.status is not None:
             self._kill_group()
@@ -60,9 +60,10 @@ class Child:
                 shutil.copy(self.log, self.log.with_suffix(".1.log"))
                 os.truncate(self.log, 0)
         if self._due is None or now < self._due:
-            return False
+            return ""
+        reason = self._killed or f"ended with status {self.status}"
         self._start()
-        return True
+        return reason
 
     def last_words(self) -> str:
         lines = self.log.read_text(encoding="utf-8", errors="replace").strip().splitlines() or [""]
@@ -70,8 +71,12 @@ class Child:
             lines[-1] = json.loads(lines[-1])["message"]
         return f"{lines[-1].removeprefix('stormplan: ')} (see {self.log})"
 
-    def terminate(self) -> None:
-        self._process.terminate()
+    def send(self, number: signal.Signals) -> None:
+        self._process.send_signal(number)
+
+    def kill(self, reason: str) -> None:
+        self._killed = reason
+        self.send(signal.SIGKILL)
 
     def finish(self, deadline: float) -> None:
         with suppress(subprocess.TimeoutExpired):
@@ -101,7 +106,7 @@ class Child:
                 process_group=self._guard.pid,
                 umask=0o077,
             )
-        self._started, self._due = time.monotonic(), None
+        self._started, self._due, self._killed = time.monotonic(), None, ""
 
     def _kill_group(self) -> None:
         """End what the child left running, such as a solver."""
@@ -114,6 +119,6 @@ class Child:
 def stop(children: Sequence[Child], grace: float) -> None:
     deadline = time.monotonic() + grace
     for child in children:
-        child.terminate()
+        child.send(signal.SIGTERM)
     for child in children:
         child.finish(deadline)

@@ -26,14 +26,14 @@ from stormplan.v1.monitor_pb2 import ServiceReportRequest
 
 ANY = "*"
 """Stands for every service in a table of addresses."""
-_REPORT_TIMEOUT = 5.0
+REPORT_SECONDS = 3.0
 _PREAMBLE = re.compile(r".*last error: \w+: (ipv[46]:\S+ )?")
 _OPTIONS = [
     *wire.SIZES,
-    # A restarted service is found again at once, and a vanished host within a minute.
+    # A restarted service is found again at once.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 500),
-    ("grpc.keepalive_time_ms", 30_000),
+    ("grpc.http2.max_pings_without_data", 0),
     # A container may come back at another address; by default a name is asked for every 30 s.
     ("grpc.dns_min_time_between_resolutions_ms", 1000),
     ("grpc.use_local_subchannel_pool", 1),
@@ -42,6 +42,17 @@ _OPTIONS = [
     ("SingleThreadedUnaryStream", 1),
     # A name with several addresses is a service's replicas.
     ("grpc.lb_policy_name", "round_robin"),
+]
+# A caller may be on a slow line, and learns of a vanished host within a minute.
+_AFAR = [("grpc.keepalive_time_ms", 30_000), ("grpc.http2.ping_timeout_ms", 20_000)]
+# A service must not lose its workers to a peer that is paused or cut off. gRPC answers pings
+# without Python's lock, so a peer that is merely busy keeps its calls.
+_BETWEEN_SERVICES = [
+    ("grpc.keepalive_time_ms", 2000),
+    ("grpc.keepalive_timeout_ms", 4000),
+    ("grpc.http2.ping_timeout_ms", 4000),
+    # This one is the time that a connection may take to open.
+    ("grpc.min_reconnect_backoff_ms", 3000),
 ]
 
 
@@ -63,7 +74,8 @@ class RemoteTransport:
         self._caller: Caller | None = None
         ca = os.environ.get("STORMPLAN_TLS_CA") if ca is None else ca
         roots = read_setting(Path(ca), "the certificate to trust") if ca else None
-        self._channels = {name: _channel(at, roots) for name, at in self.addresses.items()}
+        options = [*_OPTIONS, *(_AFAR if ANY in self.addresses else _BETWEEN_SERVICES)]
+        self._channels = {name: _channel(at, roots, options) for name, at in self.addresses.items()}
         self._callables: dict[tuple[Method, str, bool], Any] = {}
 
     def acting_for(self, caller: Caller) -> "RemoteTransport":
@@ -103,9 +115,9 @@ class RemoteTransport:
         method = replace(methods("monitor")["Report"], service=service)
         request = ServiceReportRequest(service=service)
         try:
-            (report,) = self._exchange(method, request, "", _REPORT_TIMEOUT)
+            (report,) = self._exchange(method, request, "", REPORT_SECONDS)
         except Overdue:
-            return ServiceReport(f"gave no answer in {_REPORT_TIMEOUT:g} s")
+            return ServiceReport(f"gave no answer in {REPORT_SECONDS:g} s")
         except StormplanError as error:
             return ServiceReport(str(error))
         return from_proto(ServiceReport, report)
@@ -194,8 +206,8 @@ class _Feed:
             self._rpc.cancel()
 
 
-def _channel(address: str, roots: bytes | None) -> grpc.Channel:
+def _channel(address: str, roots: bytes | None, options: list[tuple[str, Any]]) -> grpc.Channel:
     """A token never leaves the host unencrypted."""
     if wire.is_loopback(wire.host_of(address)) and roots is None:
-        return grpc.insecure_channel(f"dns:///{address}", _OPTIONS)
-    return grpc.secure_channel(f"dns:///{address}", grpc.ssl_channel_credentials(roots), _OPTIONS)
+        return grpc.insecure_channel(f"dns:///{address}", options)
+    return grpc.secure_channel(f"dns:///{address}", grpc.ssl_channel_credentials(roots), options)
