@@ -45,10 +45,13 @@ Samples = Mapping[str, list[tuple[float, float]]]
 """For each process: seconds from the start, and resident megabytes."""
 
 
-def soak(minutes: Annotated[int, typer.Option(min=3, help="How long it runs.")] = 30) -> None:
+def soak(
+    minutes: Annotated[int, typer.Option(min=3, help="How long it runs.")] = 30,
+    data: Annotated[Path | None, typer.Option(help="A new data folder, to keep the logs.")] = None,
+) -> None:
     seconds, report = 60 * minutes, Report()
     night = Night(MESSAGES_A_SECOND * seconds, seconds // SCENE_SECONDS)
-    with tempfile.TemporaryDirectory() as folder, Up(Path(folder)) as up:
+    with tempfile.TemporaryDirectory() as folder, Up(data or Path(folder)) as up:
         pids, play = up.pids, Play(up.client, night)
         play.open()
         with _signed_in(up.said["setup"]) as web, _watching(up.client, pids) as samples:

@@ -20,7 +20,8 @@ from stormplan_extractor.tagging.scheme import TASKS, Floats, Task
 from stormplan_extractor.tagging.tagger import Tagged
 from stormplan_extractor.triples import BARE, triples
 
-CACHE = 20_000
+CACHE = 5000
+"""Texts, of some 1.5 KB each: a long plan's paragraphs, or the last minutes of a flood."""
 MAX_CHARACTERS = 20_000_000
 MAX_TEXTS = 200_000
 MAX_WORKERS = 4
