@@ -33,6 +33,9 @@ def train(
     general: Annotated[
         float, typer.Option(min=0, max=1, help="Share of the general corpora in each epoch.")
     ] = 1.0,
+    upper: Annotated[
+        bool, typer.Option("--upper", help="With --from: keep the layers that triage reads.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Rebuild the tagger from corpora, or teach it an office's corrections."""
@@ -43,7 +46,7 @@ def train(
             data,
             out,
             start,
-            Recipe(epochs, rate, layers, general),
+            Recipe(epochs, rate, layers, general, upper),
             lambda line: typer.echo(line, err=True),
         )
         return

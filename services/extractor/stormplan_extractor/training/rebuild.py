@@ -7,12 +7,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from safetensors.torch import load_file, save_file
 
 from stormplan.errors import BadInput
 from stormplan_extractor.tagging.runtime import read_manifest
+from stormplan_extractor.tagging.scheme import Floats, pooled_layers
 from stormplan_extractor.tagging.tagger import Tagger
 from stormplan_extractor.training import corpora, finishing, store
+from stormplan_extractor.training.composition import composed
 from stormplan_extractor.training.fit import Row, fit, rows
 from stormplan_extractor.training.scores import duty_f1
 from stormplan_extractor.training.variation import chained, varied
@@ -37,6 +40,8 @@ class Recipe:
     layers: int
     general: float
     """The share of the general corpora that each epoch sees."""
+    upper: bool = False
+    """Whether the layers that embeddings and triage read stay as they are."""
 
 
 def rebuild(
@@ -46,6 +51,8 @@ def rebuild(
     if not (data / "extraction" / "train").is_dir():
         raise BadInput(f"{data}: has no extraction/train; docs/model-card.md lists the data")
     general, labelled = corpora.general(data), corpora.labelled(data)
+    if recipe.upper and not start:
+        raise BadInput("--upper goes on from a model; name it with --from")
     held = [example for example in labelled if corpora.held_back(example)]
     labelled = [example for example in labelled if not corpora.held_back(example)]
     examples, grammar = general + labelled, list(corpora.grammar(data))
@@ -63,7 +70,9 @@ def rebuild(
         duties = labelled + varied(labelled, chance)
         chance.shuffle(duties)
         duties[: len(duties) // 5] = chained(duties[: len(duties) // 5], 6, chance)
-        return rows(tokenizer, roles + duties + grammar)
+        duties += composed(labelled, len(labelled) // 4, chance)
+        syntax = chance.sample(grammar, round(recipe.general * len(grammar)))
+        return rows(tokenizer, roles + duties + syntax)
 
     earlier = read_manifest(start).get("runs", []) if start else []
     manifest: dict[str, Any] = {
@@ -74,14 +83,22 @@ def rebuild(
         "runs": [*earlier, asdict(recipe)],
     }
     samples = [example.text for example in examples[:: len(examples) // 400 + 1]]
-    for epoch, loss in enumerate(fit(network, epoch_rows, recipe.epochs, recipe.rate), 1):
-        store.save(out, tokenizer, network, samples, {}, manifest)
+    tables: dict[str, Floats] = {}
+    frozen = 0
+    if start and recipe.upper:
+        manifest["encoder"] = read_manifest(start)["encoder"]
+        with np.load(start / "tables.npz") as stored:
+            samples, tables = [], dict(stored)
+        frozen = max(pooled_layers(len(network.bert.encoder.layer)))
+    for epoch, loss in enumerate(fit(network, epoch_rows, recipe.epochs, recipe.rate, frozen), 1):
+        store.save(out, tokenizer, network, samples, tables, manifest)
         save_file(network.state_dict(), out / CHECKPOINT)
         score = duty_f1(Tagger(tokenizer, network), held)
         say(f"epoch {epoch}: loss {loss:.3f}, exact F1 of held-back duties {score:.3f}")
     tagger = Tagger(tokenizer, network)
-    texts = finishing.phrases(examples)
-    tables = finishing.embedding(tagger, texts, finishing.teacher_vectors(texts))
+    if not frozen:
+        texts = finishing.phrases(examples)
+        tables = finishing.embedding(tagger, texts, finishing.teacher_vectors(texts))
     tables |= finishing.calibration(tagger, held) | finishing.ranking(tagger, data)
     store.save(out, tokenizer, network, samples, tables, manifest)
 
