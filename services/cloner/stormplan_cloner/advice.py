@@ -26,8 +26,9 @@ def advise(
     today: date | None = None,
     earlier: Sequence[float] = (),
     forecast: Days | None = None,
+    steady: int = 0,
 ) -> ControlAdvice:
-    """The date, the earlier inflows and the forecast are a reservoir's."""
+    """The date, the earlier inflows, the forecast and the `steady` days are a reservoir's."""
     given, needed = {key(name): value for name, value in values.items()}, quantities(model)
     if missing := [name for name in needed if key(name) not in given]:
         raise BadInput(f"the state lacks {', '.join(missing)}; it needs {', '.join(needed)}")
@@ -39,7 +40,7 @@ def advise(
     if model.reservoir:
         eve = forecast.first - timedelta(forecast.first > date.min) if forecast else None
         today = today or eve or datetime.now(UTC).date()
-        return reservoir.advise(model, state, today, earlier, forecast)
+        return reservoir.advise(model, state, today, earlier, forecast, steady)
     if forecast or earlier:
         raise BadInput("only a reservoir's clone takes a forecast or earlier inflows")
     row, settings = np.array([list(state.values())]), []

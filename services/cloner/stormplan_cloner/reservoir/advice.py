@@ -35,11 +35,15 @@ def advise(
     today: date,
     earlier: Sequence[float] = (),
     forecast: Days | None = None,
+    steady: int = 0,
 ) -> ControlAdvice:
-    """`earlier` holds the inflows of the days before, the latest last and NaN if unknown."""
+    """`earlier` holds the inflows of the days before, the latest last and NaN if unknown.
+
+    Without a forecast, today's inflow is taken to last for `steady` more days.
+    """
     lake, rule = balance.lake_of(model), model.rules[0]
     storage, inflow = state["storage"], state["inflow"]
-    later = np.zeros(0)
+    later = np.full(min(steady, (date.max - today).days), inflow)
     if forecast:
         skipped = (today - forecast.first).days + 1
         if not 0 <= skipped < len(forecast.inflow):
@@ -62,7 +66,8 @@ def advise(
     elif asked.max() > release >= storage + inflow:
         notes.append("The rule asks for more water than there is.")
     if full := next((day for day in days[1:] if day.spills), None):
-        notes.append(f"On this forecast the reservoir is full, and spills, on {full.date}.")
+        basis = "On this forecast" if forecast else "If the inflow stays as it is,"
+        notes.append(f"{basis} the reservoir is full, and spills, on {full.date}.")
     if unknown := MEMORY - 1 - sum(map(math.isfinite, earlier[1 - MEMORY :])):
         notes.append(f"{unknown} of the last {MEMORY} days' inflows are assumed to be the usual.")
     band = np.add(release, rule.errors[main]).clip(*rule.limits).tolist()
@@ -75,5 +80,5 @@ def advise(
         state=dict(zip(INPUTS, x.tolist(), strict=True)),
         outside=tuple(model.familiar.outside(x[FAMILIAR])),
         notes=tuple(notes),
-        projection=tuple(days) if forecast else (),
+        projection=tuple(days) if len(later) else (),
     )
