@@ -18,10 +18,11 @@ A message may have fields that the dataclass lacks, but not the other way round.
 import dataclasses
 from collections import abc
 from collections.abc import Callable
+from dataclasses import MISSING
 from datetime import UTC, date, datetime, timedelta
 from enum import Enum
 from functools import cache
-from types import NoneType, UnionType
+from types import MemberDescriptorType, NoneType, UnionType
 from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from google.protobuf.message import Message
@@ -71,40 +72,42 @@ def _record(kind: Any, message: Any) -> _Codec:
     fields = [field for field in dataclasses.fields(kind) if field.init]
     if missing := [field.name for field in fields if field.name not in message.fields_by_name]:
         raise TypeError(f"{message.full_name} lacks {kind.__name__}'s {', '.join(missing)}")
-    parts = [
-        (field.name, *_field(hints[field.name], message.fields_by_name[field.name]))
-        for field in fields
-    ]
-    # Proto3 cannot tell an unset scalar from an empty one: an empty choice takes its default.
-    defaulted = {
-        field.name
-        for field in fields
-        if field.default is not dataclasses.MISSING and _is_choice(hints[field.name])
-    }
-    encoders = [(name, codec.encode) for name, codec, _ in parts if codec.encode is not _same]
-    names = [field.name for field in fields]
-    optional = [(name, codec.decode) for name, codec, nullable in parts if nullable]
-    plain = [name for name, codec, nullable in parts if not nullable and codec is _PLAIN]
-    decoded = [(n, c.decode) for n, c, nullable in parts if not nullable and c is not _PLAIN]
+    # Each type gets its own two functions, as a dataclass gets its methods. A loop over the fields
+    # is half as fast, and converting is a large part of every call.
+    scope: dict[str, Any] = {"kind": kind, "new": object.__new__}
+    bare = _needs_no_init(kind)
+    encode = ["def encode(value):", "values = {}"]
+    decode = ["def decode(source):", "value = new(kind)" if bare else "values = {}"]
+    for field in fields:
+        name, wire = field.name, message.fields_by_name[field.name]
+        codec, nullable = _field(hints[name], wire)
+        scope |= {f"to_{name}": codec.encode, f"from_{name}": codec.decode}
+        written = "part" if codec.encode is _same else f"to_{name}(part)"
+        is_set = " is not None" if wire.has_presence else ""
+        encode.append(f"if (part := value.{name}){is_set}: values['{name}'] = {written}")
+        read = f"source.{name}" if codec is _PLAIN else f"from_{name}(source.{name})"
+        if nullable:
+            read += f" if source.HasField('{name}') else None"
+        elif field.default == () or (field.default is not MISSING and _is_choice(hints[name])):
+            # Proto3 cannot tell an unset scalar from an empty one: a choice takes its default.
+            scope[f"default_{name}"] = field.default
+            read = f"from_{name}(part) if (part := source.{name}) else default_{name}"
+        if bare:
+            scope[f"set_{name}"] = getattr(kind, name).__set__
+        decode.append(f"set_{name}(value, {read})" if bare else f"values['{name}'] = {read}")
+    encode.append("return values")
+    decode.append("return value" if bare else "return kind(**values)")
+    for lines in (encode, decode):
+        exec("\n    ".join(lines), scope)
+    return _Codec(scope["encode"], scope["decode"])
 
-    def encode(value: Any) -> dict[str, Any]:
-        values = {name: getattr(value, name) for name in names}
-        for name, convert in encoders:
-            if (part := values[name]) is not None:
-                values[name] = convert(part)
-        return values
 
-    def decode(source: Any) -> Any:
-        values = {name: getattr(source, name) for name in plain}
-        for name, convert in optional:
-            values[name] = convert(getattr(source, name)) if source.HasField(name) else None
-        for name, convert in decoded:
-            part = getattr(source, name)
-            if name not in defaulted or part:
-                values[name] = convert(part)
-        return kind(**values)
-
-    return _Codec(encode, decode)
+def _needs_no_init(kind: Any) -> bool:
+    """Whether filling its slots is all that the dataclass's `__init__` does."""
+    return not hasattr(kind, "__post_init__") and all(
+        field.init and isinstance(getattr(kind, field.name, None), MemberDescriptorType)
+        for field in dataclasses.fields(kind)
+    )
 
 
 def _is_choice(hint: Any) -> bool:

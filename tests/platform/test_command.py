@@ -3,6 +3,7 @@ import socket
 import subprocess
 import sys
 import tomllib
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ import typer
 
 import stormplan
 from stormplan import catalog
-from stormplan.cli import root
+from stormplan.cli import root, to_json
 from stormplan.contract import methods
 from stormplan.errors import BadInput, MissingExtra
 
@@ -152,3 +153,8 @@ def test_status_never_calls_a_deployment_that_is_down_serving(cli, tmp_path):
     services = json.loads(cli("status", "--data", tmp_path, "--json").stdout)["services"]
     assert set(services) == set(catalog.manifests())
     assert all(state.startswith("not up") for state in services.values())
+
+
+def test_json_gives_a_span_of_time_in_iso_8601():
+    spans = [timedelta(hours=6), timedelta(seconds=-1.5), timedelta()]
+    assert json.loads(to_json(spans)) == ["PT21600S", "-PT1.5S", "PT0S"]

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from importlib.util import find_spec
+from itertools import islice
 from threading import Lock
 from typing import TYPE_CHECKING, Any, get_args
 from uuid import uuid4
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
     from stormplan_recognizer.model import Model
     from stormplan_recognizer.recognition import Recognition
 
+ANSWERS_A_MESSAGE = 100
+"""Streaming a message through the gateway costs as much as a dozen answers."""
 logger = logging.getLogger(__name__)
 if find_spec("numba") is None:
     # Said now, so that an install without the extra passes over plans instead of failing them.
@@ -92,13 +95,19 @@ class RecognizerService(Service):
         return _described(model)
 
     @rpc("viewer")
-    def infer(self, request: pb.InferRequest, call: Call) -> Iterator[pb.GoalAnswer]:
+    def infer(self, request: pb.InferRequest, call: Call) -> Iterator[pb.InferResponse]:
         from stormplan_recognizer.logs import read_log
 
         recognition = self._open(request.model, request.declared)
-        for case in read_log(_log(request.log)):
-            call.check()
-            yield _whole(recognition, case.trace, request.declared, case.name)
+        cases = iter(read_log(_log(request.log)))
+        while batch := list(islice(cases, ANSWERS_A_MESSAGE)):
+            response = pb.InferResponse()
+            for case in batch:
+                call.check()
+                response.answers.append(
+                    _whole(recognition, case.trace, request.declared, case.name)
+                )
+            yield response
 
     @rpc("viewer")
     def recognize(self, request: pb.RecognizeRequest, call: Call) -> pb.GoalAnswer:

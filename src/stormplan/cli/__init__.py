@@ -5,8 +5,9 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
-from datetime import date
+from datetime import date, timedelta
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -101,8 +102,8 @@ def write_file(path: Path, content: str | bytes) -> None:
 
 
 def to_json(value: object) -> str:
-    """Return one line of JSON; dataclasses become objects, and times ISO 8601 text."""
-    return json.dumps(value, ensure_ascii=False, allow_nan=False, default=_plain)
+    """Return one line of JSON; dataclasses become objects, times and spans ISO 8601 text."""
+    return _ENCODER.encode(value)
 
 
 def print_json(value: object) -> None:
@@ -114,12 +115,22 @@ def print_json_lines(values: Iterable[object]) -> None:
     sys.stdout.flush()
 
 
+@cache
+def _fields(kind: type) -> list[str] | None:
+    if not dataclasses.is_dataclass(kind):
+        return None
+    return [field.name for field in dataclasses.fields(kind)]
+
+
 def _plain(value: object) -> object:
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if (names := _fields(type(value))) is not None:  # type: ignore[arg-type]
+        return {name: getattr(value, name) for name in names}
     match value:
         case date():
             return value.isoformat().replace("+00:00", "Z")
+        case timedelta():
+            seconds = f"{abs(value).total_seconds():f}".rstrip("0").removesuffix(".")
+            return f"{'-' * (value < timedelta())}PT{seconds}S"
         case Enum():
             return value.value
         case Mapping():
@@ -127,3 +138,8 @@ def _plain(value: object) -> object:
         case Set():
             return sorted(value)
     raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+_ENCODER = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, check_circular=False, default=_plain
+)

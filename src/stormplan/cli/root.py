@@ -1,5 +1,6 @@
 """The `stormplan` command, which imports only the subcommand that is run."""
 
+import gc
 import io
 import os
 import shutil
@@ -59,7 +60,12 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    # Imports and large plans make objects that last, which the collector would keep scanning.
+    gc.set_threshold(50_000)
+    status = run(sys.argv[1:])
+    # Exiting would scan them all several times more: a fifth of a short command's time.
+    gc.freeze()
+    sys.exit(status)
 
 
 def _application(known: dict[str, catalog.Command], chosen: str | None) -> typer.Typer:

@@ -53,7 +53,8 @@ class Recognizer(Stub):
         request = pb.InferRequest(
             model=_ref(model), log=to_proto(pb.EventLog, log), declared=declared
         )
-        return (from_proto(GoalAnswer, answer) for answer in self._stream("Infer", request))
+        batches = self._stream("Infer", request)
+        return (from_proto(GoalAnswer, answer) for batch in batches for answer in batch.answers)
 
     def recognize(self, model: ModelRef, trace: Sequence[str], declared: str = "") -> GoalAnswer:
         request = pb.RecognizeRequest(model=_ref(model), activities=trace, declared=declared)

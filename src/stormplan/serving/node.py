@@ -1,5 +1,6 @@
 """One server process: a service with its port, its share of the bus and its background tasks."""
 
+import gc
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -92,13 +93,18 @@ class Node:
 
     def start_work(self) -> None:
         """Load and warm the services, begin on the bus, and report healthy."""
-        for name in self._names:
-            loaded = self._service(name)
+        services = [self._service(name) for name in self._names]
+        # Python's own pace, not a command's: a failed call leaves its request in a cycle.
+        gc.set_threshold(700)
+        for loaded in services:
             loaded.service.warm()
             if self._bus:
                 for consumption, consume in loaded.consumers.values():
                     self._bus.consume(consumption, consume)
                 self._closing.callback(Chores(loaded).stop, self._settings.grace / 4)
+        # The libraries and models stay for good, so no later collection need scan them.
+        gc.collect()
+        gc.freeze()
         self._ready = True
         self._server.set_healthy(True)
 

@@ -122,6 +122,12 @@ class GoalModel(_message.Message):
     titles: _containers.ScalarMap[str, str]
     def __init__(self, data: _Optional[bytes] = ..., version: _Optional[str] = ..., method: _Optional[str] = ..., goals: _Optional[_Iterable[_Union[GoalNet, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ..., titles: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
+class InferResponse(_message.Message):
+    __slots__ = ("answers",)
+    ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    answers: _containers.RepeatedCompositeFieldContainer[GoalAnswer]
+    def __init__(self, answers: _Optional[_Iterable[_Union[GoalAnswer, _Mapping]]] = ...) -> None: ...
+
 class InferRequest(_message.Message):
     __slots__ = ("model", "log", "declared")
     MODEL_FIELD_NUMBER: _ClassVar[int]
