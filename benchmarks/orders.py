@@ -1,5 +1,6 @@
 """Orders in words over compiled plans and IPC domains: the actions meant, validity and speed."""
 
+import os
 import re
 import tempfile
 import time
@@ -13,11 +14,10 @@ from stormplan.client import Client
 from stormplan.model.orders import Followed
 from stormplan.model.situation import Declaration, Situation
 
-SETS = {
-    "orders.txt": "written first",
-    "orders_later.txt": "with more near misses",
-    "orders_last.txt": "written last",
-}
+FIRST, MORE, LAST = "orders.txt", "orders_tuning.txt", "orders_last.txt"
+SETS = {FIRST: "written first", LAST: "written last"} | (
+    {MORE: "for tuning"} if os.environ.get("FULL") else {}
+)
 
 
 def run(report: Report) -> None:
@@ -26,22 +26,24 @@ def run(report: Report) -> None:
         files = [Path(root, name) for name in ("domain.pddl", "problem.pddl", "plan.txt")]
         invalid = 0
         for file, label in SETS.items():
-            verdicts = []
+            verdicts, silent = [], 0
             for name, order, meant in cases(file):
                 if name not in tasks:
                     tasks[name] = task(sp, name)
                 domain, problem = tasks[name]
                 followed = sp.planner.follow(domain, problem, order)
                 verdicts.append(is_right(followed, meant))
+                silent += not verdicts[-1] and (meant == ["?"] or not followed.refusals)
                 plan = "".join(f"{step.action}\n" for step in followed.steps)
                 for path, text in zip(
                     files, (domain, without(problem, followed), plan), strict=True
                 ):
                     path.write_text(text, encoding="utf-8")
                 invalid += not val_accepts(*files)
-            judge = report.must if file == "orders.txt" else report.aim
+            judge = report.must if file == FIRST else report.aim
             share = 100 * sum(verdicts) / len(verdicts)
             judge(f"right, of {len(verdicts)} orders {label}", share, "%", at_least=85)
+            report.figure("  wrong with no refusal", 100 * silent / len(verdicts), "%")
         report.must("plans that VAL rejects", invalid, at_most=0)
 
         domain, problem = tasks["guangdong II"]
@@ -84,9 +86,14 @@ def task(sp: Client, name: str) -> tuple[str, str]:
 
 def is_right(followed: Followed, meant: list[str]) -> bool:
     """Whether the steps asked for are those meant, in order, and no others."""
-    asked = [step.title or step.action for step in followed.steps if step.clause is not None]
+    # A duty that waits for its condition is rightly not planned, but the refusal must name it.
+    waiting = [step for c in followed.refusals if c.refused == "waiting" for step in c.candidates]
+    steps = [step for step in followed.steps if step.clause is not None]
     if meant == ["?"]:
-        return not asked and bool(followed.refusals)
+        return not steps and bool(followed.refusals)
+    for step in waiting:
+        steps.insert(sum((one.clause or 0) < (step.clause or 0) for one in steps), step)
+    asked = [step.title or step.action for step in steps]
     everything = [step.title or step.action for step in followed.steps]
     for wanted in meant:
         if wanted.startswith("!"):
@@ -96,7 +103,7 @@ def is_right(followed: Followed, meant: list[str]) -> bool:
             return False
         while asked and re.search(wanted, asked[0]):
             asked.pop(0)
-    return not asked and not followed.refusals
+    return not asked and len(waiting) == len(followed.refusals)
 
 
 def without(problem: str, followed: Followed) -> str:

@@ -41,6 +41,9 @@ REVIEW = Review(
             duty("shelters", "Welfare Office", "open", "the shelters"),
             duty("people", "Police", "evacuate", "residents of low-lying areas"),
             duty("bridge", "Police", "close", "the bridge", condition="if the wind reaches gale"),
+            duty("return", "Wardens", "prevent", "evacuees from returning home"),
+            duty("tide", "Water Bureau", "publish", "tide warnings"),
+            duty("slide", "Land Office", "publish", "landslide warnings"),
             duty("swim", "Visitors", "swim", "at the beaches", modality="must_not"),
         ),
     ),
@@ -83,6 +86,9 @@ def asked(followed):
         ("Secure the cranes and the billboards.", ["Secure the cranes and the billboards"]),
         ("关闭大桥之前，先转移群众。", ["转移群众", "关闭大桥"]),
         ("转移群众后关闭大桥，不要停课。", ["转移群众", "关闭大桥", "!不要停课"]),
+        ("Call the ships that do not leave.", ["Call the ships that do not leave"]),
+        ("Look after the staff.", ["Look after the staff"]),
+        ("甲队先开闸，乙队再巡堤。", ["甲队先开闸", "乙队巡堤"]),
         ("让学生别上学。", ["让学生别上学"]),
     ],
 )
@@ -113,6 +119,11 @@ def test_unsaid_steps_are_filled_in_and_marked(sp):
         ("Drive from location 2 to location 1.", ["(drive t1 l2 l1)"]),
         ("Load package 9.", []),
         ("Load the piano.", []),
+        ("Glue package 1 to truck 1.", []),
+        (
+            "Truck 2 loads package 2 and goes to location 1.",
+            ["(load p2 t2 l2)", "(drive t2 l2 l1)"],
+        ),
         ("If it rains, load package 1.", []),
     ],
 )
@@ -159,8 +170,11 @@ def test_duties_are_matched_by_their_clauses_in_either_language(harbour):
     [
         ("Bake a cake.", "unmatched", "no duty"),
         ("Close the shelters.", "unmatched", "opposite"),
+        ("Paint the sea walls.", "doubtful", "inspect the sea walls"),
+        ("Inspect the shelters.", "doubtful", "may mean"),
+        ("Cancel the inspection of the sea walls.", "unmatched", "opposite"),
         ("Let visitors swim at the beach.", "prohibited", "the plan forbids"),
-        ("Shut the bridge.", "impossible", "the wind reaches gale"),
+        ("Shut the bridge.", "waiting", "the wind reaches gale"),
         ("Check the sea walls. Do not inspect the sea walls.", "prohibited", "also says"),
         ("Evacuate the residents, then open the shelters.", "impossible", "before, not after"),
     ],
@@ -171,9 +185,31 @@ def test_what_cannot_be_followed_is_reported(harbour, order, why, reason):
     assert reason in refusal.reason
 
 
+def test_a_clause_that_fits_two_duties_lists_both_and_an_id_settles_it(harbour):
+    steps, followed = harbour("Publish the warnings.", finish=False)
+    (refusal,) = followed.refusals
+    assert (steps, refusal.refused) == ([], "doubtful")
+    tide = next(step for step in refusal.candidates if "tide" in step.title)
+    assert any("landslide" in step.title for step in refusal.candidates)
+    assert (id := tide.action.split()[1]) in refusal.reason
+    assert harbour(f"{id}, then check the sea walls.", finish=False)[0] == [
+        ("tide", 0),
+        ("walls", 0),
+    ]
+
+
+def test_the_body_that_is_addressed_decides_between_like_duties(harbour):
+    assert harbour("The Land Office must issue its warnings.", finish=False)[0] == [("slide", 0)]
+
+
+def test_forbidding_what_a_duty_prevents_asks_for_that_duty(harbour):
+    steps, followed = harbour("Do not let the evacuees return home.", finish=False)
+    assert (steps, followed.withheld) == ([("return", 0)], ())
+
+
 def test_a_forbidden_duty_and_what_needs_it_are_left_out(harbour):
     steps, followed = harbour("Do not open the shelters.")
-    assert sorted(steps) == [("boats", None), ("walls", None)]
+    assert sorted(steps) == [(id, None) for id in ("boats", "return", "slide", "tide", "walls")]
     assert len(followed.unmet) == 2
 
 

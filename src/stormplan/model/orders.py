@@ -6,7 +6,7 @@ from typing import Literal
 from stormplan.model.situation import Directive
 from stormplan.model.task import Task
 
-Why = Literal["unmatched", "prohibited", "impossible", "conditional"]
+Why = Literal["unmatched", "doubtful", "prohibited", "impossible", "waiting", "conditional"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,6 +32,8 @@ class OrderClause:
     """Whether the text says that it comes after the clause before it."""
     refused: Why | None = None
     reason: str = ""
+    candidates: tuple[OrderedStep, ...] = ()
+    """What a refused clause means, or may mean, the likeliest first."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

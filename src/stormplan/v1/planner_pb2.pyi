@@ -129,20 +129,22 @@ class OrderedStep(_message.Message):
     def __init__(self, action: _Optional[str] = ..., sentence: _Optional[int] = ..., clause: _Optional[int] = ..., title: _Optional[str] = ...) -> None: ...
 
 class OrderClause(_message.Message):
-    __slots__ = ("sentence", "words", "forbids", "ordered", "refused", "reason")
+    __slots__ = ("sentence", "words", "forbids", "ordered", "refused", "reason", "candidates")
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
     WORDS_FIELD_NUMBER: _ClassVar[int]
     FORBIDS_FIELD_NUMBER: _ClassVar[int]
     ORDERED_FIELD_NUMBER: _ClassVar[int]
     REFUSED_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
+    CANDIDATES_FIELD_NUMBER: _ClassVar[int]
     sentence: int
     words: str
     forbids: bool
     ordered: bool
     refused: str
     reason: str
-    def __init__(self, sentence: _Optional[int] = ..., words: _Optional[str] = ..., forbids: _Optional[bool] = ..., ordered: _Optional[bool] = ..., refused: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
+    candidates: _containers.RepeatedCompositeFieldContainer[OrderedStep]
+    def __init__(self, sentence: _Optional[int] = ..., words: _Optional[str] = ..., forbids: _Optional[bool] = ..., ordered: _Optional[bool] = ..., refused: _Optional[str] = ..., reason: _Optional[str] = ..., candidates: _Optional[_Iterable[_Union[OrderedStep, _Mapping]]] = ...) -> None: ...
 
 class FollowedOrders(_message.Message):
     __slots__ = ("steps", "clauses", "withheld", "unmet")

@@ -8,7 +8,7 @@ import typer
 
 import stormplan
 from stormplan.cli import Json, Server, file_name, print_json, read_file, working, write_file
-from stormplan.errors import BadInput, NoPlan
+from stormplan.errors import BadInput, NoPlan, require_known
 from stormplan.model.orders import Followed
 from stormplan_planner.commands.solve import Domain, Problem, read_text
 from stormplan_planner.solving.limits import SECONDS
@@ -16,6 +16,7 @@ from stormplan_planner.solving.limits import SECONDS
 if TYPE_CHECKING:
     from stormplan_planner.following.alignment.world import Demonstration
 
+ACCEPTED_FORMAT = 1
 WorldName = Annotated[
     str, typer.Argument(metavar="WORLD", help="sail, sail-zh, maptask or crossblock.")
 ]
@@ -71,7 +72,8 @@ def follow(
     if accept:
         asked = [step.action for step in followed.steps if step.clause is not None]
         paths = {"domain": str(domain.resolve()), "problem": str(problem.resolve())}
-        line = jsonlib.dumps(paths | {"orders": orders, "actions": asked}, ensure_ascii=False)
+        row = {"format": ACCEPTED_FORMAT, **paths, "orders": orders, "actions": asked}
+        line = jsonlib.dumps(row, ensure_ascii=False)
         earlier = read_text(accept).splitlines() if accept.exists() else []
         write_file(accept, "\n".join([*earlier, line, ""]))
 
@@ -139,6 +141,7 @@ def _accepted(path: Path) -> "list[Demonstration]":
             try:
                 row = jsonlib.loads(line)
                 files = path.parent / row["domain"], path.parent / row["problem"]
+                require_known(row.get("format"), ACCEPTED_FORMAT, "the order")
                 if files not in followers:
                     domain, problem = map(read_text, files)
                     task = read_task(domain, problem, *map(str, files))

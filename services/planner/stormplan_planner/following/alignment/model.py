@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stormplan.errors import BadInput
+from stormplan.errors import BadInput, require_known
 from stormplan_planner.following.alignment.world import Graph, Node, Phrase, Sentence, World
 
 Floats = NDArray[np.floating[Any]]
@@ -65,8 +65,7 @@ class Model:
             if sum(f.file_size for f in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_BYTES:
                 raise BadInput(f"{name}: over the limit of {MAX_BYTES // 10**6} MB unpacked")
             saved = np.load(io.BytesIO(data), allow_pickle=False)
-            if saved["format"] != FORMAT:
-                raise BadInput(f"{name}: the model is from a newer stormplan; upgrade to use it")
+            require_known(saved["format"], FORMAT, name)
             words, labels = (numbered(saved[key].tolist()) for key in ("words", "labels"))
             weights = saved["weights"].astype(np.float32).reshape(len(words), len(labels))
             return cls(words, labels, weights, bool(saved["grounded"]))

@@ -67,6 +67,11 @@ class _Reader:
         return pattern(self.language, "orders", key)
 
     def sentence(self, text: str) -> Iterator[OrderClause]:
+        def turned(found: re.Match[str]) -> str:
+            acts = any(word.is_verb and not word.is_noun for word in words(found["who"]))
+            return found[0] if acts else f",{found['then']}{found['who']}"
+
+        text = self.cue("subject_first").sub(turned, text)
         for place, part in enumerate(self.cue("sequence").split(text)):
             yield from self._ordered(part, place > 0)
 
@@ -128,12 +133,19 @@ class _Reader:
                 return len(text) > 3 and verbs[:1] == [True]
             return any(verbs) or (joint == "," and len(text) > 4)
         if len(found) < 2:
-            return bool(found) and found[0].is_verb and " " in found[0].text
+            return any(
+                word.is_verb and (" " in word.text or not (self.duties or word.is_noun))
+                for word in found
+            )
         determiners = lexicon("en", "orders")["determiners"]
         head = found[0]
-        plural = re.search("[^s]s$", head.text)
+        plural = re.search("[^s]s$", head.text.split()[0])
         if head.is_verb:
-            return not plural or found[1].text in determiners
+            return (
+                not plural
+                or found[1].text in (*determiners, "to")
+                or not (self.duties or head.is_noun)
+            )
         unknown = not (plural or head.senses or head.is_empty)
         follows = found[1].text in determiners or (joint.startswith(", and") and len(found) > 3)
         acts = found[1].text in ("it", "them") and not head.is_empty

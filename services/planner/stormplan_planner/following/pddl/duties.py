@@ -1,46 +1,41 @@
 """Matching a clause to the duties of a compiled task, whose words are the problem's comments."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
-from functools import cached_property
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
 
-from stormplan.model.language import lexicon
 from stormplan.model.pddl import Atom
-from stormplan_planner.following.alignment.model import Floats
-from stormplan_planner.following.pddl.matching import Embed, Hints, Refused, Wish
-from stormplan_planner.following.pddl.words import Word, content, words
+from stormplan_planner.following.pddl.evidence import Entry, Evidence, Examiner
+from stormplan_planner.following.pddl.matching import CANDIDATES, Embed, Hints, Refused, Wish
+from stormplan_planner.following.pddl.words import content
 
-RECALL, PRECISION, MEANING = 0.55, 0.2, 0.4
-"""The weights of the clause's words that a duty has, of the reverse, and of the embeddings."""
-VERB = 0.08
-"""The weight of the duty's own verb being said."""
-AMISS = 0.25
-"""What a duty loses if it acts on none of the things that are named."""
-BARRED = 0.06
-"""What it loses if it cannot be done now, so that of two alike the other is taken."""
-ENOUGH = 0.5
-DOUBTFUL, LEAD = 0.38, 0.2
-"""A score this low is still enough, if it is this far ahead of every other duty's."""
-CLOSE = 0.03
-"""A prohibition withholds every duty that fits this nearly as well as the best."""
+WEIGHTS = Evidence(
+    meaning=3.9,
+    said=10.8,
+    covered=8.5,
+    head=0.3,
+    thing=3.7,
+    deed=2.3,
+    lead=1.7,
+    clash=-2.0,
+    opposite=-7.0,
+    stranger=-1.3,
+    addressed=2.6,
+    barred=-0.9,
+)
+NONE = 17.0
+"""A conditional logit over the duties and none of them; `benchmarks/orders_weights.py` fits it."""
+SURE = 2
+"""How many times likelier than any other a duty must be, with those that say nearly the same."""
+UNLIKELY = 0.03
+"""A duty with less chance is not worth showing."""
+LEARNED = 20
+"""The weight of accepted orders."""
 _DUTY = re.compile(r"^ *\(must-\S+ (\S+) (\S+)[^;\n]*; (.*)$", re.M)
 _NAME = re.compile(r"^ *(\S+) - \S+ ; (.*)$", re.M)
 _PROHIBITION = re.compile(r"^; prohibited: (.*?) ?\| (.*)$", re.M)
-
-
-class Entry(NamedTuple):
-    action: Atom
-    """Empty for a prohibition."""
-    actor: str
-    work: str
-
-    @property
-    def title(self) -> str:
-        return f"{self.actor} {self.work}".strip()
 
 
 def object_texts(problem: str) -> dict[str, str]:
@@ -59,146 +54,93 @@ def read_entries(problem: str, actions: Sequence[Atom]) -> list[Entry]:
     return entries and entries + [Entry((), *parts) for parts in _PROHIBITION.findall(problem)]
 
 
-def _keys(found: Sequence[Word]) -> Iterator[tuple[Word, dict[str, float]]]:
-    """Yield each word that matters, with the keys by which it can match and the worth of each."""
-    for at, word in enumerate(found):
-        if word.is_empty:
-            continue
-        keys = dict.fromkeys(word.senses, 0.8) | {word.stem: 1.0}
-        if word.is_chinese:
-            before = found[at - 1].text[-1] if at else ""
-            wide = before + word.text + "".join(w.text[0] for w in found[at + 1 : at + 2])
-            single = len(word.text) == 1
-            pairs = (wide[i : i + 2] for i in range(len(wide) - 1))
-            keys |= {f"+{pair}": 1.0 if single else 0.6 for pair in pairs}
-            keys |= {f"+{character}": 0.35 for character in word.text}
-            keys[word.stem] = 0.5 if single and not word.senses else 1.0
-        elif len(word.stem) > 4:
-            keys[f"+{word.stem[:5]}"] = 0.7
-        yield word, keys
-
-
-def _size(word: Word) -> float:
-    return 0.5 if word.is_chinese and len(word.text) == 1 and not word.senses else 1.0
+class Match(NamedTuple):
+    best: Entry
+    same: list[Entry]
+    """The duties that have its words, of each body that the clause can mean."""
+    near: list[Entry]
+    """Those and the others that say nearly the same."""
 
 
 class Duties:
     def __init__(self, entries: Sequence[Entry], possible: Set[Atom], embed: Embed) -> None:
-        self._barred = np.array([bool(e.action) and e.action not in possible for e in entries])
-        self.entries, self._embed = entries, embed
+        barred = [bool(entry.action) and entry.action not in possible for entry in entries]
+        self.entries, self.examiner = entries, Examiner(entries, barred, embed)
         self.kinds = {entry.action: entry.work for entry in entries if entry.action}
         self.titles = {entry.action: entry.title for entry in entries}
-        # Many bodies share a duty, and a body has many, so each text is indexed once.
-        texts = list(dict.fromkeys(text for entry in entries for text in entry[1:]))
-        rows = {text: row for row, text in enumerate(texts)}
-        self._actors = np.array([rows[entry.actor] for entry in entries])
-        self._works = np.array([rows[entry.work] for entry in entries])
-        self._index: dict[str, list[int]] = defaultdict(list)
-        owners: list[int] = []
-        sizes = []
-        for row, text in enumerate(texts):
-            for word, keys in _keys(words(text)):
-                for key in keys:
-                    self._index[key].append(len(owners))
-                owners.append(row)
-                sizes.append(_size(word))
-        self._owners, self._sizes = np.array(owners, np.intp), np.array(sizes)
-        self._texts = texts
-        self._verbs = np.searchsorted(self._owners, self._works).clip(max=len(owners) - 1)
-        # To tell the boats to come in is to get them in.
-        self._tells = 0.7 * np.isin(self._verbs, self._index["verbs.tell"])
-
-    @cached_property
-    def _vectors(self) -> Floats:
-        said = [entry.work if entry.action else entry.title for entry in self.entries]
-        rows = {text: row for row, text in enumerate(dict.fromkeys(said))}
-        return self._embed(list(rows))[[rows[text] for text in said]]
+        self._by_id = {entry.action[1]: entry for entry in entries if entry.action}
 
     def wishes(self, clause: str, hints: Hints) -> list[Wish]:
-        scores = self._scores(clause, hints)
-        best = self.entries[self._best(scores)]
-        if not best.action:
-            raise Refused("prohibited", f"the plan forbids it: {best.title}")
-        return [{action: 1.0} for action in self._alike(scores, 1e-6, best)]
+        match = self._match(clause, hints)
+        if not match.best.action:
+            raise Refused("prohibited", f"the plan forbids it: {match.best.title}")
+        return [{entry.action: 1.0} for entry in match.same if entry.action]
 
     def forbidden(self, clause: str, hints: Hints) -> list[Atom]:
-        scores = self._scores(clause, hints)
-        return self._alike(scores, CLOSE, None) if self.entries[self._best(scores)].action else []
+        match = self._match(clause, hints)
+        return [entry.action for entry in match.near if entry.action and match.best.action]
 
-    def _alike(self, scores: Floats, margin: float, to: Entry | None) -> list[Atom]:
-        """Return the duties that fit as well as the best: one for each body, if none is named."""
-        near = (
-            self.entries[row] for row in np.flatnonzero(scores >= scores.max() - margin).tolist()
-        )
-        return [e.action for e in near if e.action and (to is None or e.work == to.work)]
+    def prevents(self, clause: str, hints: Hints) -> bool:
+        """Whether the duty is to prevent what a clause forbids, which then asks for that duty."""
+        if _preventing(clause):
+            return False
+        try:
+            return _preventing(self._match(clause, hints).best.work)
+        except Refused:
+            return False
 
-    def _best(self, scores: Floats) -> int:
-        row = int(scores.argmax())
-        rival = scores[self._works != self._works[row]].max(initial=DOUBTFUL - LEAD)
-        if scores[row] < min(ENOUGH, rival + LEAD):
-            near = f"; the nearest is: {self.entries[row].title}" * bool(scores[row] > DOUBTFUL)
-            raise Refused("unmatched", f"no duty in force matches it{near}")
-        return row
+    def _match(self, clause: str, hints: Hints) -> Match:
+        ids = [word for word in re.findall(r"[a-z\d-]+", clause.lower()) if word in self._by_id]
+        if named := [self._by_id[id] for id in ids]:
+            return Match(named[0], named, named)
+        found = self.examiner.examine(clause, "".join(hints.earlier[-1:]))
+        if not found:
+            raise Refused("unmatched", "no duty in force matches it")
+        rows, entries = list(found), [self.entries[row] for row in found]
+        learned = np.array([hints.learned.get(entry.work, 0.0) for entry in entries])
+        scores = np.array(list(found.values())) @ WEIGHTS + LEARNED * learned
+        # A wording counts once, by the body that fits best.
+        leaders = {entries[at].work: at for at in np.argsort(scores, kind="stable").tolist()}
+        chances = np.zeros(len(rows))
+        chances[list(leaders.values())] = np.exp(scores[list(leaders.values())] - NONE)
+        chances /= chances.sum() + 1
+        top = int(chances.argmax())
+        best, evidence = entries[top], found[rows[top]]
+        near = self.examiner.same(rows, rows[top])
+        near &= [not _flawed(one) or one is evidence for one in found.values()]
+        flawed = _flawed(evidence) and learned[top] < UNLIKELY
+        rival = max(SURE * chances[~near].max(initial=0), 1 - chances.sum())
+        unopposed = scores - WEIGHTS.opposite * np.array([one.opposite for one in found.values()])
+        doubtful = flawed or chances @ near < rival
+        # An opposite has none of the verb's credit, so it is judged by its other words.
+        for at in np.flatnonzero(unopposed > scores).tolist():
+            fits = unopposed[at] + (WEIGHTS.deed + WEIGHTS.lead) * doubtful
+            if fits > max(NONE, scores[top] + 1) and entries[at].action:
+                raise Refused("unmatched", f"the nearest duty is its opposite: {entries[at].title}")
+        if doubtful:
+            ranked = np.argsort(-chances, kind="stable")[:CANDIDATES].tolist()
+            likely = [entries[at] for at in ranked if chances[at] >= UNLIKELY]
+            raise _refusal(best, likely)
+        fitting = scores >= scores[top] + WEIGHTS.barred - 1e-6
+        same = [e for e, fits in zip(entries, fitting, strict=True) if fits and e.work == best.work]
+        close = near & (scores >= scores[top] - 1.5)
+        return Match(best, same, [entries[at] for at in np.flatnonzero(close).tolist()])
 
-    def _scores(self, clause: str, hints: Hints) -> Floats:
-        count = len(self._texts)
-        recall, total = np.zeros(len(self.entries)), 1e-9
-        covered = np.zeros(len(self._owners))
-        things, deeds = [], []
-        for word, keys in _keys(words(clause)):
-            credit = np.zeros(len(self._owners))
-            for key, worth in sorted(keys.items(), key=lambda item: item[1]):
-                credit[self._index.get(key, [])] = worth
-            covered = np.maximum(covered, credit)
-            texts = np.zeros(count)
-            np.maximum.at(texts, self._owners, credit)
-            rarity = (
-                np.log(1 + count / (1 + (texts**2).sum())) if texts.any() else np.log(count + 1) / 2
-            )
-            recall += (
-                _size(word) * rarity * np.maximum(texts[self._works], 0.8 * texts[self._actors])
-            )
-            total += _size(word) * rarity
-            if word.is_verb:
-                deeds.append(texts[self._works])
-            if not word.is_verb or any(sense.startswith("nouns.") for sense in word.senses):
-                things.append(np.maximum(texts[self._works], texts[self._actors]))
-        matched, whole = (
-            np.bincount(self._owners, self._sizes * part, count)[self._works]
-            for part in (covered, 1)
-        )
-        meaning = self._vectors @ self._embed([clause])[0]
-        scores: Floats = RECALL * recall / total + PRECISION * matched / (whole + 0.5)
-        scores += MEANING * meaning + VERB * np.maximum(covered[self._verbs], self._tells)
-        scores -= BARRED * self._barred
-        if deeds:
-            scores -= VERB * (np.max(deeds, axis=0) < 0.4)
-        if hints.earlier and not things:
-            # A bare "and report" is about the clause before it.
-            scores += MEANING * (self._vectors @ self._embed(hints.earlier[-1:])[0] - 0.5)
-        if things:
-            scores -= AMISS * (np.max(things, axis=0) < 0.4) * np.clip(4 * (0.8 - meaning), 0, 1)
-        scores += [hints.learned.get(entry.work, 0.0) for entry in self.entries]
-        opposed = self._opposed(clause)
-        if (
-            opposed[best := int(scores.argmax())]
-            and scores[best] >= DOUBTFUL
-            and self.entries[best].action
-        ):
-            raise Refused(
-                "unmatched", f"the nearest duty is its opposite: {self.entries[best].title}"
-            )
-        return scores - opposed
 
-    def _opposed(self, clause: str) -> Floats:
-        said = {sense for word in content(clause) for sense in word.senses}
-        opposed = np.zeros(len(self._texts))
-        for pair in lexicon("en", "thesaurus")["opposites"]:
-            for one, other in (pair, pair[::-1]):
-                if f"verbs.{one}" in said and f"verbs.{other}" not in said:
-                    same, contrary = (
-                        set(self._owners[self._index.get(f"verbs.{sense}", [])])
-                        for sense in (one, other)
-                    )
-                    opposed[list(contrary - same)] = 1
-        return np.take(opposed, self._works)
+def _flawed(evidence: Evidence) -> bool:
+    """Whether it is another action, or on something else, which no shared words make up for."""
+    return bool(evidence.opposite or evidence.clash or evidence.thing < 0.4)
+
+
+def _refusal(best: Entry, likely: Sequence[Entry]) -> Refused:
+    if likely and not best.action:
+        return Refused("prohibited", f"the plan may forbid it: {best.title}")
+    if not (offered := [entry for entry in likely if entry.action]):
+        return Refused("unmatched", "no duty in force matches it")
+    named = "; or ".join(f"{entry.title} [{entry.action[1]}]" for entry in offered)
+    reason = f"it may mean {named}. Reword it, or give the id in brackets"
+    return Refused("doubtful", reason, [entry.action for entry in offered])
+
+
+def _preventing(text: str) -> bool:
+    return any(word.senses == {"verbs.prevent"} for word in content(text)[:2])

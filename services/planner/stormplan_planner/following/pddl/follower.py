@@ -108,6 +108,9 @@ class _Run:
         for number, clause in enumerate(self.clauses):
             if clause.forbids:
                 said = without_negation(clause.words)
+                if isinstance(self.matcher, Duties) and self.matcher.prevents(said, Hints({})):
+                    self.clauses[number] = replace(clause, forbids=False)
+                    continue
                 try:
                     actions = self.matcher.forbidden(said, self._hints(said, 0))
                 except Refused as refusal:
@@ -133,11 +136,14 @@ class _Run:
     def _hints(self, said: str, number: int) -> Hints:
         earlier = [c.words for c in self.clauses[:number] if not (c.forbids or c.refused)]
         last = self.plan[max(self.askers)] if self.askers else ()
-        return Hints(self.experience.of(said) if self.experience else {}, earlier, last)
+        this, *rest = self.clauses[number : number + 2]
+        following = "".join(one.words for one in rest if one.sentence == this.sentence)
+        return Hints(self.experience.of(said) if self.experience else {}, earlier, last, following)
 
     def _refuse(self, number: int, refusal: Refused) -> None:
+        candidates = tuple(self.step(action, number) for action in refusal.candidates)
         self.clauses[number] = replace(
-            self.clauses[number], refused=refusal.why, reason=str(refusal)
+            self.clauses[number], refused=refusal.why, reason=str(refusal), candidates=candidates
         )
 
     def _grant_all(self, wishes: Sequence[Wish], number: int) -> None:
@@ -166,10 +172,15 @@ class _Run:
         plan = self.filler.reach(self.state, allowed, self.banned.keys(), self.limits)
         if plan is None:
             lacking = [show(part) for part in self.filler.lacking(self.state, best)]
+            if waits := [part[5:-1] for part in lacking if part.startswith("(met ")]:
+                condition = self.texts.get(waits[0], waits[0])
+                title = self.matcher.titles.get(best) or show(best)
+                reason = f"{title} applies only once this is confirmed: {condition}"
+                raise Refused("waiting", reason, [best])
             needs = ", ".join(self._spelled(part) for part in lacking[:3])
             title = self.matcher.titles.get(best) or show(best)
             how = "nothing that is allowed" if self.banned else "nothing"
-            raise Refused("impossible", f"{title} needs {needs}, which {how} brings about")
+            raise Refused("impossible", f"{title} needs {needs}, which {how} brings about", [best])
         self.take(plan)
         self.askers[len(self.plan) - 1] = number
 

@@ -15,12 +15,14 @@ Embed = Callable[[Sequence[str]], Floats]
 """Gives a row of length 1 for each text."""
 Wish = Mapping[Atom, float]
 """Actions of which any one will do, with how well each fits."""
+CANDIDATES = 3
+"""How many readings of a doubtful clause are shown."""
 
 
 class Refused(Exception):
-    def __init__(self, why: Why, reason: str) -> None:
+    def __init__(self, why: Why, reason: str, candidates: Sequence[Atom] = ()) -> None:
         super().__init__(reason)
-        self.why = why
+        self.why, self.candidates = why, candidates
 
 
 class Hints(NamedTuple):
@@ -32,6 +34,8 @@ class Hints(NamedTuple):
     """The clauses that were followed before it."""
     last: Atom = ()
     """The action that was last asked for."""
+    following: str = ""
+    """The next clause of its sentence, which "once it is ready" may come after in the text."""
 
 
 def remembering(embed: Embed, size: int = 20_000) -> Embed:

@@ -158,6 +158,9 @@ class Objects:
         for noun in filter(None, nouns):
             if text.isdecimal() and not noun.is_verb and self.called(noun):
                 raise Refused("unmatched", f"the task has no {noun.text} {text}")
+        lettered = any(tag.isalpha() for tag in self._tagged)
+        if lettered and not tagged and re.fullmatch("[b-hj-rt-z]", text):
+            raise Refused("unmatched", f"the task has nothing called {text.upper()}")
         if tagged and (
             text.isdecimal() or (len(text) == 1 and text.isascii() and text not in "ai")
         ):

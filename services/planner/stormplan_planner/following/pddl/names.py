@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import combinations, islice, product
+from itertools import islice, product
 from typing import NamedTuple
 
 from stormplan.model.language import lexicon, pattern
-from stormplan.model.pddl import Atom
+from stormplan.model.pddl import Atom, show
 from stormplan_planner.following.alignment.model import Floats
-from stormplan_planner.following.pddl.matching import Embed, Hints, Refused, Wish
+from stormplan_planner.following.pddl.matching import CANDIDATES, Embed, Hints, Refused, Wish
 from stormplan_planner.following.pddl.mentions import Mention, Objects, name_words
+from stormplan_planner.following.pddl.roles import added, roles
 from stormplan_planner.following.pddl.words import Word, language_in, listed, words
 from stormplan_planner.solving.space import Operator, StateSpace
 
@@ -18,13 +19,23 @@ MARGIN = 0.45
 """Actions that fit within this of the best are left for the search to choose from."""
 VERB_ENOUGH = 0.3
 SIMILAR = 0.5
-"""The least cosine at which a verb that the thesaurus lacks is taken for an action's."""
+"""The least cosine at which a verb that the thesaurus lacks is offered as an action's."""
+SAME_DOER = 0.35
+"""For going on with the truck or rover that the clause before was about."""
 MAX_WISHES = 200
+CARRYING = frozenset({"verbs.move", "verbs.release"})
 
 
 class Request(NamedTuple):
     mentions: Sequence[Mention]
     words: Sequence[Word]
+    themes: frozenset[str] = frozenset()
+    """What "it" or "there" stands for."""
+    pronoun_last: bool = False
+    opens_unknown: bool = False
+    """It opens with what must be a verb, and one that the thesaurus lacks."""
+    doers: frozenset[str] = frozenset()
+    """What the clause before began with."""
 
 
 class Names:
@@ -36,7 +47,7 @@ class Names:
         self._operators = [o for o in operators if o.conditional or o.adds != o.deletes]
         self._touching: dict[str, set[int]] = defaultdict(set)
         for number, operator in enumerate(self._operators):
-            for atom in (operator.action, *_added(operator)):
+            for atom in (operator.action, *added(operator)):
                 for name in atom[1:]:
                     self._touching[name].add(number)
         schemas = space.task.domain.actions
@@ -53,25 +64,71 @@ class Names:
         return self._embed([" ".join(w.text for w in verb) for verb in self._verbs.values()])
 
     def wishes(self, clause: str, hints: Hints) -> list[Wish]:
-        request = self._read(clause, hints.earlier)
-        verbs = self._fits(request.words, hints)
-        mentions, themes = list(request.mentions), frozenset[str]()
+        request = self._resolved(self._read(clause, hints.earlier), clause, hints)
+        wishes: list[Wish] = []
+        for some in _each(request.mentions):
+            for said in request.words, _heads(request.words):
+                asked = request._replace(mentions=some, words=said)
+                if scores := dict(self._scores(asked, self._fits(said, hints), hints.last)):
+                    break
+            else:
+                return self._gapped(clause, hints)
+            self._check(asked, scores, hints)
+            least = max(scores.values()) - MARGIN
+            wishes.append({action: score for action, score in scores.items() if score >= least})
+        return wishes
+
+    def _resolved(self, request: Request, clause: str, hints: Hints) -> Request:
+        """Add what the pronouns stand for, and who goes on acting."""
+        found, mentions, themes = words(clause), list(request.mentions), frozenset[str]()
+        before = [self.objects.mentions(text)[0] for text in hints.earlier[::-1]]
         said = {word.text.split()[-1] for word in request.words}
         if said & listed("plural_pronouns") and (several := self._several(hints.earlier)):
             mentions = several + mentions
         elif said & listed("pronouns"):
-            named = (m for text in hints.earlier[::-1] for m in self.objects.mentions(text)[0])
-            themes = next((mention.objects for mention in named if not mention.role), themes)
+            named = [mention for some in before for mention in some if not mention.role]
+            if not said & (listed("pronouns") - listed("place_pronouns")):
+                named = [mention for some in before for mention in some[::-1]]
+            named += self.objects.mentions(hints.following)[0]
+            themes = named[0].objects if named else themes
         elif not mentions and (strange := self._strange(request.words)):
             raise Refused("unmatched", f'the task has nothing called "{strange}"')
-        wishes: list[Wish] = []
-        for some in _each(mentions):
-            scores = dict(self._scores(Request(some, request.words), verbs, themes, hints.last))
-            if not scores:
-                return self._gapped(clause, hints)
-            least = max(scores.values()) - MARGIN
-            wishes.append({action: score for action, score in scores.items() if score >= least})
-        return wishes
+        first = [word for word in request.words[:1] if word == found[0]]
+        return request._replace(
+            mentions=mentions,
+            themes=themes,
+            pronoun_last=any(word.text in listed("pronouns") for word in found[-1:]),
+            opens_unknown=any(not (w.senses or w.is_empty or w.is_chinese) for w in first),
+            doers=before[0][0].objects if before and before[0] and not themes else frozenset(),
+        )
+
+    def _check(self, request: Request, scores: dict[Atom, float], hints: Hints) -> None:
+        """Refuse a best action that the words only hint at."""
+        best = max(scores, key=scores.__getitem__)
+        operator = next(o for o in self._with(request.mentions) if o.action == best)
+        said = [*request.words, *_heads(request.words)]
+        named = any(_likest(word, said) for word in self._verbs[best[0]])
+        gained = {name for atom in added(operator) for name in atom[1:]}
+        placed = any(m.role == "to" or gained & m.objects for m in request.mentions[1:])
+        placed &= not request.opens_unknown
+        results = any(w.stem == r.stem for w in request.words for r in self._results[best[0]])
+        verbless = not any(w.is_verb or not w.senses for w in request.words if not w.is_empty)
+        moves = any(w.senses & CARRYING for w in request.words)
+        head = [word for word in said if word.is_verb and not word.is_noun][:1]
+        head = [word for word in head if "verbs.grab" not in word.senses]
+        spoken = {a[0] for a in scores if head and _likest(head[0], self._verbs[a[0]][:1])}
+        # "Report the rock analysis" has more of sample_rock's words, but the verb of another.
+        outspoken = bool(spoken) and best[0] not in spoken and not moves
+        if not outspoken and (
+            named or hints.learned.get(best[0], 0) > 0.1 or placed or moves or verbless
+        ):
+            return
+        leaders = {action[0]: action for action in sorted(scores, key=scores.__getitem__)}
+        if results and len(leaders) == 1:
+            return
+        likely = sorted(leaders.values(), key=lambda action: -scores[action])[:CANDIDATES]
+        reason = f"it may mean {'; or '.join(map(show, likely))}. Name the action"
+        raise Refused("doubtful", reason, likely)
 
     def _gapped(self, clause: str, hints: Hints) -> list[Wish]:
         """Read "put A on B and B on C" as two clauses."""
@@ -103,7 +160,7 @@ class Names:
             operator.action
             for mentions in _each(request.mentions)
             for operator in self._with(mentions)
-            if operator.action[0] in verbs and self._roles(operator, mentions)[1]
+            if operator.action[0] in verbs and roles(self.objects, operator, mentions)[1]
         ]
         if not found:
             raise Refused("unmatched", "no action that can ever be taken matches it")
@@ -150,9 +207,8 @@ class Names:
             results = (_likest(word, said) for word in self._results[name] if not word.is_empty)
             fit = 0.6 * each[0] + 0.4 * sum(each) / len(each) + 0.25 * sum(each[1:])
             fits[name] = fit + 0.45 * max(results, default=0) + hints.learned.get(name, 0.0)
-        heads = [head for word in said for head in words(word.text.split()[0])]
         if max(fits.values(), default=0) < VERB_ENOUGH and any(" " in w.text for w in said):
-            return self._fits(heads, hints, guess)
+            return self._fits(_heads(said), hints, guess)
         unknown = [word.text for word in said if not word.senses]
         if guess and unknown and fits and max(fits.values()) < VERB_ENOUGH:
             cosines = (self._vectors @ self._embed(unknown).T).max(axis=1).tolist()
@@ -174,17 +230,14 @@ class Names:
         return (self._operators[number] for number in sorted(numbers))
 
     def _scores(
-        self, request: Request, verbs: dict[str, float], themes: frozenset[str], last: Atom
+        self, request: Request, verbs: dict[str, float], last: Atom
     ) -> Iterator[tuple[Atom, float]]:
-        mentions = request.mentions
+        mentions, themes = request.mentions, request.themes
         nouns = [set(self.objects.called(word)) for word in request.words if not word.is_verb]
         nouns = [noun for noun in nouns if noun]
         # An order may give the outcome and leave the action open: "ball 1 to room B".
         vague = all(
-            not w.senses
-            or w.is_empty
-            or w.senses & {"verbs.move", "verbs.release"}
-            or self.objects.called(w)
+            not w.is_verb or w.is_empty or w.senses & CARRYING or self.objects.called(w)
             for w in request.words
         )
         for operator in self._with(mentions):
@@ -196,52 +249,29 @@ class Names:
             ]
             outcome = len(said) > 1 and any(
                 all(not objects.isdisjoint(atom[1:]) for objects in said)
-                for atom in _added(operator)
+                for atom in added(operator)
             )
             if verbs[name] >= VERB_ENOUGH or (outcome and vague):
-                score = verbs[name] + 0.4 * outcome + self._roles(operator, mentions)[0]
+                score = verbs[name] + 0.4 * outcome + roles(self.objects, operator, mentions)[0]
                 score += sum(-0.5 if noun.isdisjoint(arguments) else 0.2 for noun in nouns)
                 score += 0.6 * (not themes.isdisjoint(arguments))
-                yield operator.action, score + 0.02 * len(set(arguments).intersection(last))
-
-    def _roles(self, operator: Operator, mentions: Sequence[Mention]) -> tuple[float, bool]:
-        """Return how well the objects play the parts that the clause gives them, and if all do."""
-        arguments = operator.action[1:]
-        gained, lost = (
-            {n for a in atoms for n in a[1:]} for atoms in (_added(operator), operator.deletes)
-        )
-        places = [
-            (next((at for at, name in enumerate(arguments) if name in m.objects), None), m.role)
-            for m in mentions
-        ]
-        placed = [(at, role) for at, role in places if at is not None]
-        score, sound = -0.2 * (len(places) - len(placed)), True
-        for at, role in placed:
-            name = arguments[at]
-            score += 0.2 * (name in gained)
-            if role:
-                fits = name in (gained if role == "to" else lost)
-                score += 0.3 if fits else -0.8 if role == "to" else -0.3
-                sound &= fits
-            elif name in lost and any(
-                self.objects.alike(name, other) and (place, None) not in placed
-                for place, other in enumerate(arguments[:at])
-            ):
-                score, sound = score - 0.6, False
-        for (first, role), (second, other) in combinations(placed, 2):
-            same = self.objects.alike(arguments[first], arguments[second])
-            if (
-                same
-                and first >= second
-                and not role
-                and (not other or arguments[second] in gained & lost)
-            ):
-                score, sound = score - 0.8, False
-        return score, sound
+                if (
+                    themes
+                    and mentions
+                    and self.objects.alike(min(themes), min(mentions[0].objects))
+                ):
+                    # "Set it on E" puts it first, and "set E on it" second.
+                    score -= 0.8 * ((arguments[0] in themes) == bool(request.pronoun_last))
+                kept = set(arguments).intersection(last)
+                doer = bool(kept & request.doers) and not any(
+                    self.objects.alike(min(request.doers), min(m.objects)) for m in mentions
+                )
+                yield operator.action, score + 0.02 * len(kept) + SAME_DOER * doer
 
 
-def _added(operator: Operator) -> list[Atom]:
-    return [*operator.adds, *(atom for _, atom, delete in operator.conditional if not delete)]
+def _heads(said: Sequence[Word]) -> list[Word]:
+    """Return the words with each phrasal verb as its plain verb."""
+    return [head for word in said for head in words(word.text.split()[0])]
 
 
 def _likest(word: Word, others: Sequence[Word]) -> float:

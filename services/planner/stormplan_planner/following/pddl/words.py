@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from stormplan.model.language import HAN, Language, lexicon
@@ -27,6 +28,10 @@ class Word(NamedTuple):
     @property
     def is_verb(self) -> bool:
         return any(sense.startswith("verbs.") for sense in self.senses)
+
+    @property
+    def is_noun(self) -> bool:
+        return any(sense.startswith("nouns.") for sense in self.senses)
 
     @property
     def is_empty(self) -> bool:
@@ -70,7 +75,7 @@ def thesaurus() -> dict[tuple[str, ...], frozenset[str]]:
         for part in ("verbs", "nouns"):
             for sense, entries in lexicon(language, "thesaurus")[part].items():
                 for entry in entries.split():
-                    pieces = entry if language == "zh" else map(stem, entry.split("_"))
+                    pieces = map(stem, _TOKEN.findall(entry))
                     senses[tuple(pieces)].add(f"{part}.{sense}")
     # Chinese has no spaces, so its function words are entries too.
     keys = "stop", "pronouns", "every", "to", "under"
@@ -80,7 +85,7 @@ def thesaurus() -> dict[tuple[str, ...], frozenset[str]]:
 
 def words(text: str) -> list[Word]:
     """Cut a text into the thesaurus's longest entries, joining a verb to a later particle."""
-    tokens = _TOKEN.findall(plain(text).lower())
+    tokens = _TOKEN.findall(re.sub(r"(?<=[a-z])'(?:[sdmt]|ll|re|ve)\b", "", plain(text).lower()))
     stems, entries = [stem(token) for token in tokens], thesaurus()
     found, at = [], 0
     while at < len(tokens):
@@ -89,11 +94,15 @@ def words(text: str) -> list[Word]:
         gap = "" if _CHINESE.match(tokens[at]) else " "
         said, size = gap.join(tokens[at : at + len(key)]), len(key)
         if size == 1 and gap:
-            later = (t for t in tokens[at + 2 : at + 7] if t in listed("particles"))
+            reach = takewhile(lambda token: token != "to", tokens[at + 2 : at + 7])
+            later = (token for token in reach if token in listed("particles"))
             if (joined := (stems[at], stem(particle := next(later, "")))) in entries:
                 key, said = joined, f"{said} …{particle}"
         root = (stem(re.sub("(?<=....)(?:ation|ion|ment)s?$", "", said)),)
         senses = entries.get(key) or entries.get(root, frozenset())
+        if tokens[at - 1 : at] == ["the"] and said.endswith("ing") and tokens[at + 1 :]:
+            # "The loading area" loads nothing.
+            senses = frozenset(sense for sense in senses if sense.startswith("nouns."))
         found.append(Word(said, gap.join(key), senses))
         at += size
     return found
