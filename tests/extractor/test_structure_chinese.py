@@ -121,7 +121,8 @@ def test_warnings_are_not_the_ladder_where_there_are_response_levels():
         工厂停工。
         """)
     assert reading.levels == ["II", "I"]
-    assert find(reading, "发布消息").levels == ()
+    assert [scale.levels for scale in reading.scales] == [("IV级预警", "III级预警")]
+    assert find(reading, "发布消息").levels == ("IV级预警",)
 
 
 def test_conditions_listed_apart_from_the_actions_reach_their_levels():
@@ -238,7 +239,7 @@ def test_guangdong_has_a_ladder_for_each_hazard(shared):
 def test_each_level_of_a_published_plan_has_triggers_and_duties(shared, name):
     reading = outline((shared / f"data/plans/zh/{name}.txt").read_bytes(), f"{name}.txt")
     assert reading.levels in (["IV", "III", "II", "I"], ["四级", "三级", "二级", "一级"])
-    assert {trigger.level for trigger in reading.triggers} == set(reading.levels)
+    assert {trigger.level for trigger in reading.triggers} >= set(reading.levels)
     for level in reading.levels:
         assert sum(c.kind == "body" and c.levels == (level,) for c in reading.clauses) >= 4
 

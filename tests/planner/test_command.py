@@ -38,7 +38,7 @@ def test_the_terminal_shows_checklists_by_agency(cli, reviewed):
     printed = cli("plan", reviewed, "--level", "2", *AT_EIGHT).stdout
     assert re.search(r"Works Office ─+\n☐ \d +Repair the breaches +‹after #\d \(added\)›", printed)
     assert "by 12:00" in printed
-    assert "Ferries: [Do not] Leave the harbour" in printed
+    assert "Ferries: [Prohibited] Leave the harbour" in printed
     assert "Sandbags" in printed
 
 
@@ -172,7 +172,7 @@ def test_words_that_yaml_takes_for_values_stay_words():
         ("facts:\n  - {condition: rain, holds: }", "line 2: holds is empty"),
         ("ticks:\n  - {by: Li}", "line 2: each entry of ticks needs its step"),
         ("zone: Mars", 'line 1: "Mars" is no time zone'),
-        ("version: 2", "only version 1"),
+        ("version: two", "only version 1"),
         ("ticks: [a", "line 1: did not find expected"),
     ],
 )

@@ -37,7 +37,7 @@ def changes(state: State, steps: Mapping[str, Step]) -> Iterator[Change]:
             or versions.of(share)
         ):
             succeeded.add(old.id)
-            same = old.wording == share.wording
+            same = old.terms == share.terms
             yield Change(kind="restated" if same else "changed", step=steps[step], was=_step(old))
         else:
             yield Change(kind="new", step=steps[step])

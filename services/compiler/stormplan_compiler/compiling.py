@@ -13,7 +13,7 @@ from stormplan.model.situation import Capacity, Situation
 from stormplan.model.task import Method, SetAside, Stage, Task, Waiting
 from stormplan_compiler import storyframer
 from stormplan_compiler.changes import changes
-from stormplan_compiler.force import Scope
+from stormplan_compiler.force import scopes_of
 from stormplan_compiler.levels import ladders_of
 from stormplan_compiler.links import link
 from stormplan_compiler.pddl import Writer, prohibitions
@@ -125,7 +125,7 @@ def _faults(state: State) -> Iterator[str]:
 def _unread(state: State) -> Iterator[Unread]:
     """Yield the unread clauses that would be in force; one with no known place always is."""
     model = state.model
-    scopes = [Scope(model, standing) for standing in state.standings]
+    scopes = scopes_of(model, state.standings)
     cited = {
         number
         for citation in model.citations

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from stormplan.model.duty import Duty
 from stormplan.model.language import Language
 from stormplan.model.review import Review
 from stormplan_compiler.levels import find_level, hours_from_landfall
-from stormplan_compiler.words import cues, fold, plain
+from stormplan_compiler.words import cues, fold, hazards_in, plain
 
 LONGEST = 400
 
@@ -20,10 +20,15 @@ def condition_key(condition: str, language: Language) -> str:
     return fold(bare) or fold(condition)
 
 
+def is_storm_coming(condition: str, language: Language) -> bool:
+    """Whether a condition says no more than a typhoon response does by being declared."""
+    return all(map(cues(language, "force", "storm_coming"), plain(condition).split("; ")))
+
+
 class Conditions:
-    def __init__(self, review: Review) -> None:
+    def __init__(self, review: Review, levels: Sequence[str]) -> None:
         self._reading, self._language = review.reading, review.reading.language
-        self._levels = review.reading.levels
+        self._levels = levels
         self._edited = {duty.id for duty in review.edited}
 
     def _says(self, name: str, text: str) -> bool:
@@ -38,6 +43,13 @@ class Conditions:
         elif self._language == "en" and not self._level_in(plain(duty.object)):
             said.append(re.split(",| and | that ", tail)[0])
         return next(filter(None, (self._level_in(plain(text)) for text in (*said, lead))), None)
+
+    def hazard_of(self, duty: Duty) -> str | None:
+        """Return the hazard of a duty that says it is for "the drought response"."""
+        said = " ".join(text for text in map(plain, duty.timing) if self._says("in_response", text))
+        hazards = hazards_in(said, self._language) if said else set()
+        # A typhoon brings floods, so their duties stay.
+        return hazards.pop() if len(hazards) == 1 and "flood" not in hazards else None
 
     def _level_in(self, text: str) -> str | None:
         for match in cues(self._language, "force", "from_level").matches(text):
@@ -72,12 +84,25 @@ class Conditions:
             self._says("responding", text)
             or self._says("ended", text)
             or self._level_in(text)
+            or self._starts(duty, text)
             or (landed and cues(self._language, "order", "time", "after_landfall")(text))
         ):
             return False
         # A duty that waits on words which are no condition would never be planned.
         meant = duty.id in self._edited or self._says("conditional", text)
         return (meant or self._says("vague", text)) and not self._says("in_turn", text)
+
+    def _starts(self, duty: Duty, condition: str) -> bool:
+        """Whether a condition opens the very sentence that starts the duty's level."""
+        starts = self._triggers.get(duty.level, ())
+        return any(s.startswith(fold(condition)) and s in fold(duty.quote) for s in starts)
+
+    @cached_property
+    def _triggers(self) -> dict[str | None, list[str]]:
+        triggers: dict[str | None, list[str]] = defaultdict(list)
+        for trigger in self._reading.triggers:
+            triggers[trigger.level].append(fold(trigger.quote))
+        return triggers
 
     @cached_property
     def _cases(self) -> dict[int | None, str]:

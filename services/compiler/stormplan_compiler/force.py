@@ -1,17 +1,19 @@
 """Which duties are in force: a level's own, those it inherits and those it cites."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from stormplan.model.reading import Ladder
 from stormplan.model.task import Basis, Standing
-from stormplan_compiler.levels import Standings, ladder_of
+from stormplan_compiler.levels import Standings, ladder_of, scale_of, scales_of
 from stormplan_compiler.overriding import Share, override
 from stormplan_compiler.provisions import Model, Provision
 from stormplan_compiler.words import cues, message, plain
 
 ANY_LEVEL = -1
 """The rank of a duty that is under no level, so that any level's version replaces it."""
+UNWARNED = -2
+"""The rank of a duty under a warning that nobody has confirmed, which replaces nothing."""
 
 
 @dataclass(slots=True)
@@ -31,13 +33,26 @@ class InForce:
 class Scope:
     """Tells whether, and why, a provision applies where one hazard stands."""
 
-    def __init__(self, model: Model, standing: Standing) -> None:
+    def __init__(self, model: Model, standing: Standing, warned: Collection[str] = ()) -> None:
+        """`warned` holds the warnings and signals that are in force beside the level."""
         self.standing = standing
         self.whole = not model.levels and standing.phase == "response"
         ladder = ladder_of(model.reading, standing)
         levels = ladder.levels[: ladder.levels.index(standing.level) + 1] if ladder else ()
-        self.ranks = {level: rank for rank, level in enumerate(levels)}
+        self.closing = ladder is not None and ladder.closing == standing.level
+        self.ranks: dict[str, float] = {
+            level: rank
+            for rank, level in enumerate(levels)
+            if not self.closing or level == standing.level
+        }
         self.lower: Basis = "inherited" if ladder and _inherits(model, ladder) else "carried"
+        # A warning's version of a duty replaces the general one, and yields to any level's.
+        self.beside = {
+            level: ANY_LEVEL + (rank + 1) / 100 if level in warned else UNWARNED
+            for scale in scales_of(model.reading, standing.hazard)
+            for rank, level in enumerate(scale.levels)
+            if not self.closing
+        }
 
     def concerns(self, provision: Provision) -> bool:
         hazard = self.standing.hazard
@@ -49,7 +64,7 @@ class Scope:
             return False
         return not provision.levels or all(level in self.ranks for level in provision.declares)
 
-    def place(self, provision: Provision) -> tuple[int, str | None, Basis] | None:
+    def place(self, provision: Provision) -> tuple[float, str | None, Basis] | None:
         """Return the provision's rank, the level that brings it in and its basis, or None."""
         if not self.concerns(provision):
             return None
@@ -62,9 +77,12 @@ class Scope:
             )
         if self.whole or provision.phase == "response":
             return ANY_LEVEL, None, "response"
+        if self.closing and provision.phase in ("recovery", "passed"):
+            return ANY_LEVEL, None, "phase"
         reached = [level for level in provision.levels if level in self.ranks]
         if not reached:
-            return None
+            warning = next((level for level in provision.levels if level in self.beside), None)
+            return (self.beside[warning], warning, "trigger") if warning else None
         level = max(reached, key=self.ranks.__getitem__)
         own: Basis = "trigger" if provision.triggered else "level"
         return self.ranks[level], level, own if level == self.standing.level else self.lower
@@ -78,12 +96,20 @@ def _inherits(model: Model, ladder: Ladder) -> bool:
     )
 
 
-def in_force(model: Model, standings: Standings, passed: Collection[str | None] = ()) -> InForce:
+def scopes_of(model: Model, standings: Standings, warned: Collection[str] = ()) -> list[Scope]:
+    """Return a scope for each hazard: its response level's, if it has one beside a warning."""
+    by_hazard: dict[str | None, Standing] = {}
+    for standing in standings:
+        if standing.hazard not in by_hazard or not scale_of(model.reading, standing):
+            by_hazard[standing.hazard] = standing
+    return [Scope(model, standing, warned) for standing in by_hazard.values()]
+
+
+def in_force(model: Model, scopes: Sequence[Scope], passed: Collection[str | None] = ()) -> InForce:
     """Return what applies; `passed` holds the hazards whose storm has left."""
     result = InForce()
     shares: dict[str, Share] = {}
-    for standing in standings:
-        scope = Scope(model, standing)
+    for scope in scopes:
         found = {share.id: share for share in _written(model, scope)}
         for share in _cited(model, scope, result.warnings):
             if share.id not in found or found[share.id].rank < share.rank:
@@ -97,7 +123,7 @@ def in_force(model: Model, standings: Standings, passed: Collection[str | None] 
             later = _shares(provision, provision.hazard, None, ANY_LEVEL, "phase")
             shares |= {share.id: share for share in later if share.id not in shares}
     kept = list(shares.values())
-    if len(standings) > 1:
+    if len(scopes) > 1:
         kept, aside = override(kept, model.language, ranked=False)
         result.aside |= aside
     kept.sort(key=lambda share: share.provision.number)

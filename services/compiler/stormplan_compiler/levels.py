@@ -11,7 +11,7 @@ from stormplan.model.language import Language, lexicon
 from stormplan.model.reading import Ladder, Reading
 from stormplan.model.situation import Declaration
 from stormplan.model.task import Standing
-from stormplan_compiler.words import REMEMBERED, cues, fold, hazards_in, plain
+from stormplan_compiler.words import REMEMBERED, cues, fold, hazards_in, plain, stems
 
 DEFAULT_HAZARD = "typhoon"
 MAX_DECLARATIONS = 500
@@ -19,7 +19,7 @@ LANGUAGES: tuple[Language, ...] = get_args(Language)
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5}
 
 Standings = tuple[Standing, ...]
-"""One for each hazard, the one declared last first."""
+"""One for each hazard and scale, the one declared last first."""
 
 
 @lru_cache(REMEMBERED)
@@ -36,21 +36,46 @@ def _level_key(name: str) -> str:
 def find_level(spelling: str, levels: Iterable[str]) -> str | None:
     """Return the level that `spelling` names: II for "2", "二级" or "level ii"."""
     same = [level for level in levels if _level_key(level) == _level_key(spelling)]
-    return min(same, key=lambda level: plain(level) != plain(spelling), default=None)
+    # Beside response level II, "二级预警" is the warning.
+    return max(same, key=lambda level: _likeness(level, spelling), default=None)
+
+
+def _likeness(level: str, spelling: str) -> tuple[bool, int]:
+    shared = set(stems(level)) & set(stems(spelling))
+    ending = not level.isascii() and fold(level)[-2:] == fold(spelling)[-2:]
+    return plain(level) == plain(spelling), len(shared) + ending
+
+
+def declared_level(spelling: str, levels: Sequence[str]) -> str | None:
+    """Also take "1" for OPCON 1, and a whole title: "Stage 3: Cyclone Warning"."""
+    if level := find_level(spelling, levels):
+        return level
+    title = re.split(r"[:：(（]| [-–—] ", spelling)[0]
+    ends = [own for own in levels if find_level(spelling, own.split()[-1:]) and " " in own]
+    ends = [own for own in ends if len(own.split()[-1]) <= 3]
+    return find_level(title, levels) or (ends[0] if len(ends) == 1 else None)
 
 
 @lru_cache(REMEMBERED)
 def hours_from_landfall(level: str | None) -> timedelta | None:
     """Return where a timetable's row starts: -48 h for "0 – 48 Hours" or "T-48"."""
+    name = plain(level or "").lower()
     row = re.fullmatch(
-        r"(?:time ?=? ?)?(?:0|[thdl]|landfall) ?(?:([-–—−+]) ?(\d+)(?: ?(?:to|-|–) ?\d+)?)? ?"
-        r"(h|hrs?|hours?|days?)?",
-        plain(level or "").lower(),
+        r"(?:time ?=? ?)?(?:0|[thdl]|landfall) ?(?:([-–—−+]) ?(\d+)"
+        r"(?: ?(?:to|-|–) ?(?:[thdl] ?[-–−+] ?)?\d+)?)? ?(h|hrs?|hours?|days?)?",
+        name,
     )
-    if not row or not (row[1] or row[3]):
-        return None
-    days = (row[3] or row[0]).startswith("d")
-    return timedelta(hours=int(row[2] or 0) * (24 if days else 1) * (1 if row[1] == "+" else -1))
+    if row and (row[1] or row[3]):
+        hours = int(row[2] or 0) * (24 if (row[3] or row[0]).startswith("d") else 1)
+        return timedelta(hours=hours if row[1] == "+" else -hours)
+    figures = [int(figure[:4]) for figure in re.findall(r"\d+", name)]
+    for language in LANGUAGES if figures else ():
+        size = 24 if cues(language, "order", "time", "days")(name) else 1
+        if cues(language, "order", "time", "before_landfall")(name):
+            return timedelta(hours=-max(figures) * size)
+        if cues(language, "order", "time", "after_landfall")(name):
+            return timedelta(hours=min(figures) * size)
+    return None
 
 
 def ladders_of(reading: Reading, hazard: str | None) -> list[Ladder]:
@@ -60,9 +85,20 @@ def ladders_of(reading: Reading, hazard: str | None) -> list[Ladder]:
     return own + [ladder for ladder in ladders if ladder.hazard is None]
 
 
+def scales_of(reading: Reading, hazard: str | None) -> list[Ladder]:
+    """Return the warnings and signals that stand beside the hazard's ladder."""
+    return [scale for scale in reading.scales if not hazard or scale.hazard in (hazard, None)]
+
+
 def ladder_of(reading: Reading, standing: Standing) -> Ladder | None:
     ladders = ladders_of(reading, standing.hazard)
     return next((ladder for ladder in ladders if standing.level in ladder.levels), None)
+
+
+def scale_of(reading: Reading, standing: Standing) -> Ladder | None:
+    """Return the scale of a standing that is a warning or signal, and no response level."""
+    scales = scales_of(reading, standing.hazard)
+    return next((scale for scale in scales if standing.level in scale.levels), None)
 
 
 def history(reading: Reading, declarations: Sequence[Declaration]) -> list[Standings]:
@@ -73,13 +109,20 @@ def history(reading: Reading, declarations: Sequence[Declaration]) -> list[Stand
     now: Standings = ()
     for declaration in declarations or [Declaration()]:
         standing = _standing(reading, declaration, now[0].hazard if now else None)
-        gone = {standing.hazard}
+        # A warning and a response level hold side by side; an end is the end of both.
+        scale = scale_of(reading, standing)
+        gone = [
+            old
+            for old in now
+            if old.hazard == standing.hazard
+            and (not (standing.level and old.level) or scale_of(reading, old) == scale)
+        ]
         if declaration.converts:
             converted = _hazard(reading, declaration.converts)
             if not any(old.hazard == converted and old.phase == "response" for old in now):
                 raise BadInput(f"there is no {converted} response to convert; declare it first")
-            gone.add(converted)
-        kept = [old for old in now if old.hazard not in gone and old.phase != "preparedness"]
+            gone += [old for old in now if old.hazard == converted]
+        kept = [old for old in now if old not in gone and old.phase != "preparedness"]
         now = (standing, *kept)
         past.append(now)
     return past
@@ -90,7 +133,8 @@ def _standing(reading: Reading, declaration: Declaration, last: str | None) -> S
     spelling, since = (declaration.level or "").strip(), declaration.at
     hazard = named or last or _default_hazard(reading, spelling)
     levels = [level for ladder in ladders_of(reading, hazard) for level in ladder.levels]
-    level = find_level(spelling, levels) if spelling else None
+    beside = [level for scale in scales_of(reading, hazard) for level in scale.levels]
+    level = declared_level(spelling, levels + beside) if spelling else None
     if declaration.ends or (not level and _names_phase(spelling, "recovery")):
         return Standing(hazard=hazard, since=since, phase="recovery")
     if not level and _names_phase(spelling, "preparedness"):
@@ -99,7 +143,7 @@ def _standing(reading: Reading, declaration: Declaration, last: str | None) -> S
         if not levels:
             raise BadInput(f'this plan has no response levels, so leave out "{spelling[:60]}"')
         fault = f'there is no level "{spelling[:60]}"' if spelling else "no level is declared"
-        choices = ", ".join(dict.fromkeys(levels))
+        choices = ", ".join(dict.fromkeys(levels + [n for n in beside if n in reading.levels]))
         raise BadInput(f"{fault}; the plan's {f'{hazard} ' if hazard else ''}levels are {choices}")
     return Standing(hazard=hazard, level=level, since=since)
 

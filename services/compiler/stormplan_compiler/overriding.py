@@ -39,6 +39,17 @@ class Share:
         """What two shares have in common if they ask exactly the same."""
         provision, duty = self.provision, self.provision.duty
         return (
+            self.terms,
+            # "Report" alone means what its sentence is about, and nobody's duty what its place is.
+            None if provision.what else fold(duty.quote),
+            None if self.actor or provision.levels else duty.section,
+        )
+
+    @property
+    def terms(self) -> Hashable:
+        """What a checklist shows of it."""
+        provision, duty = self.provision, self.provision.duty
+        return (
             self.actor,
             provision.verb or fold(duty.action),
             fold(provision.what),
@@ -50,9 +61,6 @@ class Share:
             duty.within,
             duty.timing,
             provision.detail,
-            # "Report" alone means what its sentence is about, and nobody's duty what its place is.
-            None if provision.what else fold(duty.quote),
-            None if self.actor or provision.levels else duty.section,
         )
 
 
@@ -107,6 +115,7 @@ class Versions:
     def __init__(self, language: Language) -> None:
         self._language = language
         self._chair = cues(language, "verbs", "chair")
+        self._is_open = cues(language, "verbs", "stays_open")
         self._by_role: dict[Hashable, Index[Share]] = defaultdict(Index)
         self._by_office: dict[Hashable, list[Share]] = defaultdict(list)
 
@@ -116,6 +125,8 @@ class Versions:
                 self._by_role[role].add(share.provision.words, share)
             for office in self._offices(share):
                 self._by_office[office].append(share)
+            if share.provision.schema == "close" and share.provision.duty.modality == "must":
+                self._by_office["closes", share.actor].append(share)
 
     @staticmethod
     def _roles(share: Share) -> list[Hashable]:
@@ -144,6 +155,9 @@ class Versions:
         for role in self._roles(share) if not found else ():
             near = self._by_role[role].near(lower.words, COVERED) if role in self._by_role else ()
             found += [higher for higher in near if self._restates(higher.provision, lower)]
+        if not found and lower.levels and self._is_open(f"{lower.duty.action} {lower.what}"):
+            closures = self._by_office.get(("closes", share.actor), ())[:50]
+            found = [higher for higher in closures if _shuts(higher.provision, lower)]
         return max(found, key=lambda s: likeness(s.provision.words, lower.words), default=None)
 
     def _succeeds(self, office: Hashable, higher: Provision, lower: Provision) -> bool:
@@ -163,10 +177,12 @@ class Versions:
             return False
         forbids = "must_not" in (higher.duty.modality, lower.duty.modality)
         repeated = higher.duty.quote == lower.duty.quote and lower.verb == higher.verb
+        # "Attend" alone is about its level's meeting.
+        by_level = repeated or higher.chair is not None or higher.schema == "staff"
         return (
             (
                 covered(lower.words, higher.words) >= COVERED
-                or (not lower.words and not higher.words and (repeated or higher.chair is not None))
+                or (not lower.words and not higher.words and by_level)
             )
             and likeness(lower.words, higher.words) >= (1 if forbids else 0 if repeated else ALIKE)
             and _as_binding(higher, lower)
@@ -178,6 +194,11 @@ class Versions:
                 <= tokens(higher.recipient or "", language)
             )
         )
+
+
+def _shuts(higher: Provision, lower: Provision) -> bool:
+    """Whether what a lower level leaves open is closed outright."""
+    return covered(lower.words, higher.words) >= 0.5 and not higher.conditions
 
 
 def _figures_dropped(higher: Provision, lower: Provision) -> bool:

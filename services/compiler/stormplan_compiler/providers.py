@@ -12,6 +12,8 @@ from stormplan_compiler.words import MAX_CANDIDATES, Index, Tokens, covered, cue
 
 NAMED = 0.65
 """How much of the phrase after "after" or "before" a step's wording must hold."""
+ASIDE = 0.15
+"""The share of an object's words under which something is only mentioned in it."""
 RIVALS = 5
 """How many providers of equal standing are kept, for when the first is unavailable."""
 
@@ -67,7 +69,7 @@ class Providers:
             if other.duty.modality == "must"
             and covered(wanted, self.said(other)) >= NAMED
             and (body is None or self._is_of(other, body))
-            and (not informs or self._tells(other, dependant))
+            and (not informs or self._gives(wanted, other, dependant))
             and phrase not in other.lead
             and not (phrase in other.tail and other.duty.quote == dependant.duty.quote)
             and other is not dependant
@@ -90,10 +92,13 @@ class Providers:
                 other
                 for other in self.of_class["monitor"][:MAX_CANDIDATES]
                 if source <= other.words | tokens(other.tail, self.language)
+                and (source <= other.words or other.actor == dependant.actor)
                 and other.kind == "information"
                 and other.duty.modality == "must"
                 and other.duty.quote != dependant.duty.quote
             ]
+        if informs and not body:
+            fitting = _unambiguous(fitting, dependant)
         itself = [other for other in fitting if other.actor == body]
         return self.best(itself or fitting, dependant, lambda p: covered(wanted, self.said(p)))
 
@@ -101,6 +106,11 @@ class Providers:
         """Whether a phrase names what a step does, and not just an event that it deals with."""
         near = other.duty.section == dependant.duty.section
         return bool(wanted & tokens(other.duty.action, self.language)) and (near or len(wanted) > 1)
+
+    def _gives(self, wanted: Tokens, provider: Provision, dependant: Provision) -> bool:
+        """Whether a step yields the information, and does not merely mention it among much else."""
+        is_aside = provider.schema == verbs.GENERAL and len(wanted) < ASIDE * len(provider.words)
+        return not is_aside and self._tells(provider, dependant)
 
     def _tells(self, provider: Provision, dependant: Provision) -> bool:
         """Whether what the provider finds out or sends can reach the dependant's actor."""
@@ -121,7 +131,10 @@ class Providers:
             for other in self.of_class["approve"]
             if other is not dependant
             and (body is None or self._is_of(other, body))
-            and (other.duty.clause == dependant.duty.clause or other.words & self.said(dependant))
+            and (
+                other.duty.clause == dependant.duty.clause
+                or covered(self.said(dependant), other.words) >= (0.01 if body else NAMED)
+            )
         ]
         return self.best(fitting, dependant, lambda other: covered(other.words, dependant.words))
 
@@ -149,3 +162,19 @@ class Providers:
         best = max(map(standing, fitting), default=())
         rivals = [other for other in fitting if standing(other) == best]
         return sorted(rivals, key=lambda other: abs(other.number - dependant.number))[:RIVALS]
+
+
+def _unambiguous(fitting: list[Provision], dependant: Provision) -> list[Provision]:
+    """Keep the source of "the forecast" only if it is at hand, or no other body could be meant.
+
+    A wrong link holds work up, and shows a guess as the text's word.
+    """
+    at_hand = [
+        other
+        for other in fitting
+        if other.duty.clause == dependant.duty.clause
+        or other.schema == "convene"
+        or (dependant.actor and dependant.actor in (other.actor, other.recipient))
+        or (other.chair is not None and other.schema == "direct")
+    ]
+    return at_hand or (fitting if len({other.actor for other in fitting}) == 1 else [])

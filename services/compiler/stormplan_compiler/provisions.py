@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from hashlib import blake2b
 from typing import Literal
@@ -15,7 +16,7 @@ from stormplan.model.review import Detail, Review, TermType
 from stormplan.model.task import Timing
 from stormplan_compiler import verbs
 from stormplan_compiler.conditions import Conditions
-from stormplan_compiler.levels import find_level
+from stormplan_compiler.levels import find_level, hours_from_landfall
 from stormplan_compiler.sections import Sections, ungraded
 from stormplan_compiler.terms import Terms, name_key, tier
 from stormplan_compiler.timing import timing_of
@@ -24,6 +25,8 @@ from stormplan_compiler.words import Tokens, cues, fold, plain, stem, tokens
 MAX_SHARES = 100_000
 REACH = 200
 """How many characters on each side of a verb can govern it."""
+SEASON = timedelta(days=90)
+"""Work that recurs no more often than this belongs to no one storm."""
 DECLARING = ("declare", "open", "approve", "request")
 _STOPS = re.compile(r"[;。!?]|\.(?= [A-Z])")
 
@@ -89,8 +92,10 @@ class Model:
         self.language: Language = review.reading.language
         self.terms = Terms(review)
         self.sections = Sections(review.reading)
-        self.levels = review.reading.levels
-        self._conditions = Conditions(review)
+        ladders = review.reading.ladders + review.reading.scales
+        self.levels = list(dict.fromkeys(level for ladder in ladders for level in ladder.levels))
+        self._rows = [row for row in map(hours_from_landfall, self.levels) if row is not None]
+        self._conditions = Conditions(review, self.levels)
         self._details = {detail.duty: detail for detail in review.details}
         self._members: dict[str, tuple[tuple[str, str], ...]] = {}
         duties = review.duties
@@ -102,9 +107,11 @@ class Model:
         self.by_clause: dict[int | None, list[Provision]] = defaultdict(list)
         for provision in self.provisions:
             self.by_clause[provision.duty.clause].append(provision)
-        chair = cues(self.language, "verbs", "chair")
+        chair, convenes = (cues(self.language, "verbs", name) for name in ("chair", "convenes"))
         chairs = {
-            (p.duty.clause, p.actor) for p in self.provisions if p.levels and chair(p.duty.action)
+            (p.duty.clause, p.actor)
+            for p in self.provisions
+            if p.levels and (chair(p.duty.action) or convenes(p.title))
         }
         for provision in self.provisions:
             if provision.actor and (provision.duty.clause, provision.actor) in chairs:
@@ -123,6 +130,7 @@ class Model:
         if schema == verbs.GENERAL and not self.levels:
             schema = self._own_schema(action)
         detail = self._details.get(duty.id)
+        given = detail.duration if detail else None
         near = f"{re.split('[,、]', lead)[-1][-20:]}{duty.action} {duty.object[:16]}"
         written = duty.levels if duty.level in duty.levels else (duty.level,) if duty.level else ()
         # A level that the plan does not have would keep the duty out of force for good.
@@ -142,7 +150,7 @@ class Model:
             phase="level" if levels else "response" if duty.phase == "level" else duty.phase,
             levels=levels,
             detail=detail,
-            timing=timing_of(duty, schema, near, detail.duration if detail else None, language),
+            timing=timing_of(duty, schema, near, given, language, self._rows),
         )
         if self.levels:
             self._place(provision, clause)
@@ -185,11 +193,18 @@ class Model:
         """Move a duty to the level or stage that its own words or its headings give it."""
         duty = provision.duty
         said = [plain(text) for text in (*duty.timing, duty.condition or "", provision.lead)]
+        if not provision.hazard and duty.timing:
+            provision.hazard = self._conditions.hazard_of(duty)
         if level := self._conditions.level_of(duty, provision.lead, provision.tail):
             provision.phase, provision.levels = "level", (level,)
         elif any(map(cues(self.language, "force", "ended"), said)):
             provision.phase, provision.levels = "recovery", ()
-        elif not clause or provision.levels:
+        elif provision.levels:
+            if level := self.sections.level_started_by(provision.levels[0], provision.hazard):
+                provision.levels, provision.triggered = (level, *provision.levels), True
+        elif provision.phase == "response" and (provision.timing.every or timedelta()) >= SEASON:
+            provision.phase = "preparedness"
+        elif not clause:
             return
         elif stage := self.sections.stage(clause):
             provision.phase, provision.stage = "passed", stage
@@ -203,6 +218,13 @@ class Model:
 
     def _declared_by(self, provision: Provision) -> tuple[str, ...]:
         what, language = plain(provision.what), self.language
+        if provision.schema in ("declare", "approve") and not what:
+            # "Levels II to IV: the deputy signs."
+            return (
+                provision.levels
+                if cues(language, "force", "signing")(provision.duty.action)
+                else ()
+            )
         if provision.schema not in DECLARING or not cues(language, "force", "declaring")(what):
             return ()
         mentions = cues(language, "force", "level_mention").any.findall(what)

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from stormplan.model.language import Language, lexicon
 from stormplan.model.reading import Clause, Reading
 from stormplan_compiler.levels import ladders_of
-from stormplan_compiler.words import REMEMBERED, Cues, cues, plain
+from stormplan_compiler.words import REMEMBERED, Cues, cues, hazards_in, plain
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +55,7 @@ class Sections:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.language = reading.language
+        self._started: dict[tuple[str, str | None], str | None] = {}
 
     @cached_property
     def _siblings(self) -> dict[tuple[tuple[str, ...], bool, str], set[int]]:
@@ -94,9 +95,19 @@ class Sections:
             trigger.level
             for trigger in self.reading.triggers
             if (not hazard or trigger.hazard in (hazard, None)) and term(plain(trigger.quote))
+            if not hazard or hazard in (hazards_in(trigger.quote, self.language) or {hazard})
         }
         ladders = ladders_of(self.reading, hazard) or self.reading.ladders
         return next((lv for ladder in ladders for lv in ladder.levels if lv in named), None)
+
+    def level_started_by(self, warning: str, hazard: str | None) -> str | None:
+        """Return the least severe response level whose start condition names a warning."""
+        if not any(warning in scale.levels for scale in self.reading.scales):
+            return None
+        if (warning, hazard) not in self._started:
+            term = Cues(self.language, [re.escape(plain(warning)) + r"(?!\d)"])
+            self._started[warning, hazard] = self._level(term, hazard)
+        return self._started[warning, hazard]
 
     def stage(self, clause: Clause) -> str | None:
         """Return the heading above a clause that keeps it for when the storm has passed."""

@@ -10,9 +10,9 @@ from itertools import chain
 from stormplan.model.review import Detail
 from stormplan.model.situation import Fact, Situation, Tick
 from stormplan.model.task import Need, Step, Timing
-from stormplan_compiler.conditions import condition_key
-from stormplan_compiler.force import InForce, in_force
-from stormplan_compiler.levels import Standings, history
+from stormplan_compiler.conditions import condition_key, is_storm_coming
+from stormplan_compiler.force import InForce, in_force, scopes_of
+from stormplan_compiler.levels import DEFAULT_HAZARD, Standings, history, scale_of
 from stormplan_compiler.overriding import Share
 from stormplan_compiler.provisions import Model
 from stormplan_compiler.terms import name_key
@@ -70,14 +70,19 @@ class State:
         self.past = history(model.reading, situation.declarations)
         self.standings = self.past[-1]
         self.hazards = {now.hazard for now, *_ in self.past if now.phase != "preparedness"}
-        self._facts: dict[str, Fact] = {}
+        self._said: dict[str, Fact] = {}
         for fact in situation.facts:
             key = condition_key(fact.condition, self.language)
-            if key not in self._facts or self._facts[key].holds != fact.holds:
-                self._facts[key] = fact
+            if key not in self._said or self._said[key].holds != fact.holds:
+                self._said[key] = fact
+        self._facts = self._said | {
+            condition_key(fact.condition, self.language): fact
+            for fact in self._warned(self.standings)
+        }
         self._ticks: dict[str, list[Tick]] = defaultdict(list)
         for tick in situation.ticks:
             self._ticks[tick.step].append(tick)
+        self._warnings = {level for scale in model.reading.scales for level in scale.levels}
         self._forces: dict[object, InForce] = {}
         self.force = self.force_at(self.standings)
         self.out = {model.terms.name(name): name for name in situation.unavailable if fold(name)}
@@ -87,8 +92,28 @@ class State:
     def force_at(self, standings: Standings) -> InForce:
         key = tuple((now.hazard, now.level, now.phase) for now in standings)
         if key not in self._forces:
-            self._forces[key] = in_force(self.model, standings, self.passed)
+            warned = {fact.condition for fact in self._warned(standings)}
+            self._forces[key] = in_force(
+                self.model, scopes_of(self.model, standings, warned), self.passed
+            )
         return self._forces[key]
+
+    def _warned(self, standings: Standings) -> Iterator[Fact]:
+        """Yield each warning that is declared or confirmed, with those below it."""
+        reading = self.model.reading
+        for scale in reading.scales:
+            facts = (self._said.get(condition_key(level, self.language)) for level in scale.levels)
+            since = {
+                level: fact.at
+                for level, fact in zip(scale.levels, facts, strict=True)
+                if fact and fact.holds
+            }
+            since |= {
+                s.level: s.since for s in standings if s.level and scale_of(reading, s) == scale
+            }
+            for place, level in enumerate(scale.levels):
+                if implying := [since[name] for name in scale.levels[place:] if name in since]:
+                    yield Fact(condition=level, at=implying[0])
 
     @cached_property
     def passed(self) -> set[str | None]:
@@ -137,6 +162,8 @@ class State:
     def _draft(self, share: Share, detail: Detail | None, provided: set[str]) -> Draft:
         provision, timing = share.provision, share.provision.timing
         draft = Draft(share=share, timing=timing, detail=detail, conditions=provision.conditions)
+        if share.level in self._warnings:
+            draft.conditions = (share.level or "", *draft.conditions)
         if detail:
             wanted = detail.preconditions
             asked = (fact for fact in wanted if condition_key(fact, self.language) not in provided)
@@ -174,6 +201,8 @@ class State:
             fact = self.fact(share.id) or self.fact(share.provision.duty.id) or self.fact(condition)
             if fact is None and self.passed and passed(plain(condition)):
                 fact = Fact(condition=condition, at=self.situation.passed)
+            if fact is None and self._is_storm and is_storm_coming(condition, self.language):
+                continue
             if fact is None:
                 draft.unknown = draft.unknown or condition
             elif not fact.holds:
@@ -181,6 +210,10 @@ class State:
             elif fact.at:
                 times.append(fact.at)
         return max(times, default=None)
+
+    @cached_property
+    def _is_storm(self) -> bool:
+        return any(now.hazard == DEFAULT_HAZARD and now.level for now in self.standings)
 
     def _named_in(self, share: Share) -> Iterator[str]:
         """Yield the unavailable places and resources that a step's own words need."""
@@ -202,6 +235,9 @@ class State:
         used = {draft.share.id for draft in self.drafts}
         for name in (spelt for name, spelt in self.out.items() if name not in self._felt):
             yield message(language, "unknown_name", name)
+        for scope in scopes_of(model, self.standings):
+            if scale_of(model.reading, scope.standing):
+                yield message(language, "no_level", scope.standing.level or "")
         for directive in self.situation.directives:
             if not used.issuperset(chain(directive.withheld, *directive.stages)):
                 yield message(language, "stale_directive", directive.text)
@@ -210,7 +246,7 @@ class State:
             for step in sorted(self._ticks.keys() - used):
                 yield message(language, "unknown_tick", step)
         if self._facts:
-            used |= model.by_id.keys()
+            used |= model.by_id.keys() | self._warnings
             used |= {text for p in model.provisions for text in (*p.conditions, p.stage)}
             used |= {fact for detail in model.review.details for fact in detail.preconditions}
             known = {condition_key(text, language) for text in used}

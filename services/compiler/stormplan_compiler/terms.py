@@ -30,6 +30,7 @@ Why = Literal["abbreviation", "spelling", "synonym", "embedding", "added"]
 SIMILAR = 0.9
 """The cosine from which two terms are proposed as one."""
 MAX_EMBEDDED = 4000
+_ACRONYM = re.compile(r"^[^,/]+ \(([A-Z]{2,8}s?)\)$")
 _PREPOSITION = re.compile(r" (?:of|to|in|on|at|for|from|with|about|that|which|regarding) ")
 
 
@@ -101,6 +102,13 @@ class Terms:
         self._by_key = self._merge_alike(names, lambda name: name_key(name, language), "spelling")
         for full, short in (*defined, *_contractions(names, language)):
             self._merge(full, short, "abbreviation")
+        for name in self.agencies:
+            acronym = _ACRONYM.match(name)
+            if acronym and (known := self._by_key.get(name_key(acronym[1], language))):
+                self._merge(name, known, "abbreviation")
+        for head in lexicon(language, "wording")["shared_heads"]:
+            for name in (name for name in self.agencies if name + head in self.agencies):
+                self._merge(name, name + head, "abbreviation")
         for merge in review.merges:
             self._by_key.setdefault(name_key(merge.term, language), merge.term)
             self._by_key.setdefault(name_key(merge.into, language), merge.into)

@@ -1,6 +1,7 @@
 """What a duty's words say of its time."""
 
 import re
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import lru_cache
 
@@ -50,9 +51,17 @@ def duration(text: str | None) -> timedelta | None:
 
 
 def timing_of(
-    duty: Duty, schema: str, near: str, given: timedelta | None, language: Language
+    duty: Duty,
+    schema: str,
+    near: str,
+    given: timedelta | None,
+    language: Language,
+    rows: Sequence[timedelta] = (),
 ) -> Timing:
-    """Read a duty's time; `near` is the words right around its verb."""
+    """Read a duty's time; `near` is the words right around its verb.
+
+    `rows` are the starts of a timetable's rows. A row's work is due when the next one starts.
+    """
     said = plain(", ".join((*duty.timing, duty.condition or "")))
     every, clock = duration(duty.every), _clock(said, language) if duty.timing else ()
     continuous = not (every or clock or duty.within) and (
@@ -64,7 +73,7 @@ def timing_of(
         if row >= timedelta():
             earliest = timedelta()
         elif latest is None and not (continuous or every):
-            latest = timedelta()
+            latest = min([timedelta(), *(start for start in rows if start > row)])
     within = duration(duty.within)
     guess = timedelta(minutes=15 if continuous else ASSUMED_MINUTES.get(schema, OTHER_MINUTES))
     if latest and within == -latest:
@@ -107,6 +116,8 @@ def _amount(match: re.Match[str], language: Language) -> timedelta:
         number = float(words)
     elif not (number := lexicon(language, "order")["numbers"].get(words, 0)):
         return timedelta()
+    # Of "3-7 days before", the work is due by the later time.
+    number = min(number, float((match.groupdict().get("other") or "inf")[:4]))
     days = cues(language, "order", "time", "days")(match["unit"])
     return timedelta(hours=number * (24 if days else 1))
 

@@ -66,7 +66,7 @@ class Assessment:
     unjudged: tuple[str, ...] = ()
     """The triggers that could raise the level and could not be judged, most severe first."""
     others: tuple[Trigger, ...] = ()
-    """The most severe trigger that is met on each other hazard's ladder."""
+    """The most severe trigger that is met on each other hazard's ladder, and on each scale."""
     understood: tuple[str, ...] = ()
     """What was read from the situation."""
     judgements: tuple[Judgement, ...] = ()

@@ -16,6 +16,8 @@ class Ladder:
     """Short names, least severe (in a timetable: earliest) first."""
     inherits: str | None = None
     """The sentence that says that a level includes those below it, if there is one."""
+    closing: str | None = None
+    """The last level, if it ends the emergency as "All Clear" does: it includes none before it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -88,6 +90,9 @@ class Reading:
     title: str = ""
     language: Language = "en"
     ladders: tuple[Ladder, ...] = ()
+    """One for each hazard."""
+    scales: tuple[Ladder, ...] = ()
+    """The grades that stand beside them, such as warning colours or wind signals."""
     duties: tuple[Duty, ...] = ()
     unread: tuple[Unread, ...] = ()
     triggers: tuple[Trigger, ...] = ()
@@ -97,5 +102,8 @@ class Reading:
 
     @property
     def levels(self) -> list[str]:
-        """Every level's name, once."""
-        return list(dict.fromkeys(level for ladder in self.ladders for level in ladder.levels))
+        """The ladders' levels, then those of other scales that have duties under them."""
+        names = [level for ladder in self.ladders for level in ladder.levels]
+        used = {n for d in self.duties for n in (d.level, *d.levels)} if self.scales else ()
+        names += [level for scale in self.scales for level in scale.levels if level in used]
+        return list(dict.fromkeys(names))

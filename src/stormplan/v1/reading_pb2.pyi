@@ -8,14 +8,16 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Ladder(_message.Message):
-    __slots__ = ("hazard", "levels", "inherits")
+    __slots__ = ("hazard", "levels", "inherits", "closing")
     HAZARD_FIELD_NUMBER: _ClassVar[int]
     LEVELS_FIELD_NUMBER: _ClassVar[int]
     INHERITS_FIELD_NUMBER: _ClassVar[int]
+    CLOSING_FIELD_NUMBER: _ClassVar[int]
     hazard: str
     levels: _containers.RepeatedScalarFieldContainer[str]
     inherits: str
-    def __init__(self, hazard: _Optional[str] = ..., levels: _Optional[_Iterable[str]] = ..., inherits: _Optional[str] = ...) -> None: ...
+    closing: str
+    def __init__(self, hazard: _Optional[str] = ..., levels: _Optional[_Iterable[str]] = ..., inherits: _Optional[str] = ..., closing: _Optional[str] = ...) -> None: ...
 
 class Trigger(_message.Message):
     __slots__ = ("hazard", "level", "quote", "section")
@@ -94,7 +96,7 @@ class Unread(_message.Message):
     def __init__(self, quote: _Optional[str] = ..., section: _Optional[str] = ..., page: _Optional[int] = ..., hazard: _Optional[str] = ..., level: _Optional[str] = ..., clause: _Optional[int] = ...) -> None: ...
 
 class Reading(_message.Message):
-    __slots__ = ("title", "language", "ladders", "duties", "unread", "triggers", "groups", "abbreviations", "clauses")
+    __slots__ = ("title", "language", "ladders", "duties", "unread", "triggers", "groups", "abbreviations", "clauses", "scales")
     TITLE_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     LADDERS_FIELD_NUMBER: _ClassVar[int]
@@ -104,6 +106,7 @@ class Reading(_message.Message):
     GROUPS_FIELD_NUMBER: _ClassVar[int]
     ABBREVIATIONS_FIELD_NUMBER: _ClassVar[int]
     CLAUSES_FIELD_NUMBER: _ClassVar[int]
+    SCALES_FIELD_NUMBER: _ClassVar[int]
     title: str
     language: str
     ladders: _containers.RepeatedCompositeFieldContainer[Ladder]
@@ -113,4 +116,5 @@ class Reading(_message.Message):
     groups: _containers.RepeatedCompositeFieldContainer[Group]
     abbreviations: _containers.RepeatedCompositeFieldContainer[Abbreviation]
     clauses: _containers.RepeatedCompositeFieldContainer[Clause]
-    def __init__(self, title: _Optional[str] = ..., language: _Optional[str] = ..., ladders: _Optional[_Iterable[_Union[Ladder, _Mapping]]] = ..., duties: _Optional[_Iterable[_Union[_duty_pb2.Duty, _Mapping]]] = ..., unread: _Optional[_Iterable[_Union[Unread, _Mapping]]] = ..., triggers: _Optional[_Iterable[_Union[Trigger, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[Group, _Mapping]]] = ..., abbreviations: _Optional[_Iterable[_Union[Abbreviation, _Mapping]]] = ..., clauses: _Optional[_Iterable[_Union[Clause, _Mapping]]] = ...) -> None: ...
+    scales: _containers.RepeatedCompositeFieldContainer[Ladder]
+    def __init__(self, title: _Optional[str] = ..., language: _Optional[str] = ..., ladders: _Optional[_Iterable[_Union[Ladder, _Mapping]]] = ..., duties: _Optional[_Iterable[_Union[_duty_pb2.Duty, _Mapping]]] = ..., unread: _Optional[_Iterable[_Union[Unread, _Mapping]]] = ..., triggers: _Optional[_Iterable[_Union[Trigger, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[Group, _Mapping]]] = ..., abbreviations: _Optional[_Iterable[_Union[Abbreviation, _Mapping]]] = ..., clauses: _Optional[_Iterable[_Union[Clause, _Mapping]]] = ..., scales: _Optional[_Iterable[_Union[Ladder, _Mapping]]] = ...) -> None: ...

@@ -87,7 +87,10 @@ def _lines(assessment: Assessment, explain: bool) -> list[str]:
             *([f"  {assessment.signer_quote}"] if assessment.signer_quote else []),
         ]
     lines.append(f"Understood: {'; '.join(assessment.understood) or 'no weather figure'}")
-    lines += [f"Also met: {t.hazard} {t.level}: {t.quote}" for t in assessment.others]
+    lines += [
+        f"Also met: {' '.join(filter(None, (t.hazard, t.level)))}: {t.quote}"
+        for t in assessment.others
+    ]
     unjudged = [j for j in assessment.judgements if j.trigger.quote in assessment.unjudged]
     if unjudged and not explain:
         lines.append("\nNot judged, and could raise the level:")

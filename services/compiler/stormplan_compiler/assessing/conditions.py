@@ -69,7 +69,9 @@ class Test:
                 given = [
                     value
                     for name, value in values.items()
-                    if name.endswith(" warning") and "response" not in name
+                    if name.endswith(" warning")
+                    and not name.startswith("unrelated")
+                    and "response" not in name
                 ]
                 return max((self._reached(value) for value in given), default=Truth.OPEN)
             case "warning":

@@ -3,6 +3,7 @@
 import re
 
 from stormplan.model.language import lexicon
+from stormplan_compiler.assessing.clocks import clock_times, stamps
 from stormplan_compiler.assessing.estimates import Arrival, Estimate, Home, Outlook
 from stormplan_compiler.assessing.mentions import (
     ANY,
@@ -12,7 +13,6 @@ from stormplan_compiler.assessing.mentions import (
     Mention,
     Passage,
     cue,
-    pattern,
     provinces_in,
 )
 
@@ -39,7 +39,7 @@ def read_course(passage: Passage, found: Outlook, home: Home) -> None:
             spoken += [0.0] if is_total else [1.0] * (ANY < mention.low < LANDFALL)
             grade = None
         elif mention.low >= LANDFALL:
-            found.landfalls |= places
+            found.landfalls |= places or ({"*"} if cue("elsewhere").search(clause) else set())
             if _is_elsewhere(passage, mention, home):
                 grade, doubtful = _UNTIED, True
         elif places and not is_ours and home.provinces:
@@ -76,8 +76,8 @@ def _landfall_words(passage: Passage, mention: Mention) -> str:
 def _is_elsewhere(passage: Passage, mention: Mention, home: Home) -> bool:
     words = _landfall_words(passage, mention)
     places = provinces_in(words)
-    if not places or cue("home").search(words):
-        return False
+    if cue("home").search(words) or not places:
+        return not cue("home").search(words) and bool(cue("elsewhere").search(words))
     return not places & home.provinces if home.provinces else places == {"境外"}
 
 
@@ -96,7 +96,7 @@ def _is_surely_home(passage: Passage, mention: Mention, home: Home) -> bool:
 def _arrivals(passage: Passage, grades: dict[Mention, float | None]) -> list[Arrival]:
     times = [mention for mention in passage.of("hours") if mention.name != "period"]
     times = [time for time in times if not cue("outdated").search(passage.before(time.start))]
-    times = times or _stamps(passage)
+    times = times or stamps(passage) or clock_times(passage)
     arrivals, timed = [], set()
 
     def near(time: Mention, clause: int) -> list[Mention]:
@@ -133,7 +133,12 @@ def _arrivals(passage: Passage, grades: dict[Mention, float | None]) -> list[Arr
         tie(time, [] if is_own else [m for m in beside if grades[m] is not None])
     if not any(arrival.grade >= 0 for arrival in arrivals):
         for day in passage.of("day"):
-            events = near(day, passage.clause_at(day.start))
+            clause = passage.clause_at(day.start)
+            # "Tonight, the typhoon lands" gives its time a clause of its own.
+            is_alone = all(
+                m.kind == "day" for m in passage.mentions if passage.clause_at(m.start) == clause
+            )
+            events = near(day, clause) or (near(day, clause + 1) if is_alone else [])
             grade = grades[events[0]] if events else _UNTIED if day.name else None
             if grade is not None and not passage.denies(day) and not (day.name and arrivals):
                 timed.update(events)
@@ -145,18 +150,3 @@ def _arrivals(passage: Passage, grades: dict[Mention, float | None]) -> list[Arr
         if grade and grade > 0 and event not in timed and is_now and is_first:
             arrivals.append(Arrival(grade, 0, 0))
     return arrivals
-
-
-def _stamps(passage: Passage) -> list[Mention]:
-    """Return a bulletin's dates as hours from its first, which is the time of the fix."""
-    stamps = list(pattern("weather", "stamp").finditer(passage.rest))
-    stamps = [s for s in stamps if "日" in s[0] or not s[0].endswith("号")]
-    if len(stamps) < 2:
-        return []
-    (day, hour), times = stamps[0].groups("12"), []
-    for stamp in stamps[1:]:
-        start = (int(stamp[1]) - int(day)) % 30 * 24 - int(hour)
-        late = 12 * bool(re.search("下午|晚|夜", stamp[0]) and int(stamp[2] or 0) < 12)
-        hours = max(0, start + int(stamp[2] or 6) + late)
-        times.append(Mention("hours", *stamp.span(), hours, hours))
-    return times

@@ -42,6 +42,9 @@ class Home:
 @dataclass(slots=True)
 class Outlook:
     cyclone: bool | None = None
+    is_forecast: bool = False
+    """Whether the words speak of what is still to come."""
+    is_over: bool = False
     values: dict[str, Estimate] = field(default_factory=dict)
     """By the names that conditions use: `centre`, `impact`, `typhoon warning` and so on."""
     arrivals: list[Arrival] = field(default_factory=list)

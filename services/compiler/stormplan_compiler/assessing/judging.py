@@ -20,6 +20,7 @@ from stormplan_compiler.reviewing.cells import key, unknown, words
 MAX_SITUATION = 5000
 """Characters."""
 MAX_TRIGGERS = 2000
+_OVER = "the danger is over"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,8 @@ def assess(
     judged = {
         own: _judge_ladder(own, triggers, lead_ins, known) for own, triggers in ladders.items()
     }
-    if (ladder := _chosen(judged, hazard, known)) is None:
+    main = {ladder: judged[ladder] for ladder in reading.ladders}
+    if (ladder := _chosen(main, hazard, known)) is None:
         return Assessment(understood=tuple(described(known)))
     judgements = judged.pop(ladder)
     best = _best(judgements)
@@ -84,11 +86,11 @@ def _home(reading: Reading) -> Home:
 
 def _ladders(reading: Reading) -> dict[Ladder, list[Trigger]]:
     """Return each ladder's triggers. One that several hazards share joins each of theirs."""
-    ladders: dict[Ladder, list[Trigger]] = {ladder: [] for ladder in reading.ladders}
+    ladders: dict[Ladder, list[Trigger]] = {own: [] for own in reading.ladders + reading.scales}
     for trigger in reading.triggers:
         if is_lead_in(trigger.quote):
             continue
-        fitting = [ladder for ladder in reading.ladders if trigger.level in ladder.levels]
+        fitting = [ladder for ladder in ladders if trigger.level in ladder.levels]
         own = [ladder for ladder in fitting if ladder.hazard == trigger.hazard]
         shared = [ladder for ladder in fitting if None in (ladder.hazard, trigger.hazard)]
         for ladder in own or shared or fitting:
@@ -121,6 +123,10 @@ def _judge_ladder(
         judged, bases = [], set[Test]()
         for trigger in own:
             lead_in = lead_ins.get((trigger.section, key(trigger.quote).rstrip(";")), "")
+            if level == ladder.closing:
+                verdict: Verdict = "met" if known.is_over else "not_met"
+                judged.append(Judgement(trigger=trigger, verdict=verdict, condition=_OVER))
+                continue
             if is_catch_all(trigger.quote):
                 judged.append(Judgement(trigger=trigger, verdict="discretion"))
                 continue
@@ -144,7 +150,9 @@ def _judge_ladder(
 
 def _under(lead_in: str, branches: tuple[Branch, ...]) -> tuple[Branch, ...]:
     """Add the figures that a list's lead-in sets for every item."""
-    shared = parse(lead_in) if lead_in else ()
+    # What follows "when any of the following holds," is the outcome.
+    cause = pattern("triggers", "outcome").sub(r"\1", plain(lead_in))
+    shared = parse(cause) if cause else ()
     if len(shared) != 1:
         return branches
     figures = tuple(c for c in shared[0] if c[0].subject or c[0].kind == "within")
@@ -221,6 +229,8 @@ def _has_gist(
 def _is_assumable(
     choice: Choice, truth: Truth, basis: frozenset[Test], known: Outlook, is_lowest: bool
 ) -> bool:
+    if choice == (Test("within"),) and known.is_forecast:
+        return False
     if truth == Truth.OPEN:
         subjects = {None, *(test.subject for test in basis)}
         return choice[0].subject in subjects or (choice[0].kind == "rain" and "storm" in subjects)

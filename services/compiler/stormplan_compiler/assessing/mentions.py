@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from stormplan.model.language import lexicon
+from stormplan.model.language import expression, lexicon
 from stormplan.model.language.figures import LANGUAGES, NUMBER, both, plain, seconds_in, time_units
 
 BEAUFORT = (
@@ -20,7 +21,7 @@ ANY, SERIOUS, LANDFALL, DIRECT = 2.0, 4.0, 5.0, 6.0
 
 Kind = Literal[
     "wind", "class", "cyclone", "hours", "day", "impact", "arrival", "warning", "measure",
-    "rain", "distance", "sea",
+    "rain", "distance", "sea", "implied wind",
 ]  # fmt: skip
 
 _RANGE = rf"({NUMBER})(?:-({NUMBER}))?\+? ?-?"
@@ -48,10 +49,12 @@ def whole(pattern: str) -> str:
 @cache
 def pattern(topic: str, *path: str) -> re.Pattern[str]:
     """Return one pattern for an entry of both languages' files."""
-    entries: list[Any] = [lexicon(language, topic) for language in LANGUAGES]
-    for step in path:
-        entries = [entry[step] for entry in entries if step in entry]
-    return re.compile(whole("|".join(entries) or "(?!)"))
+    sources = []
+    for language in LANGUAGES:
+        # A wording may exist in one language alone.
+        with suppress(KeyError):
+            sources.append(expression(language, topic, *path))
+    return re.compile(whole("|".join(sources) or "(?!)"))
 
 
 @cache
@@ -149,10 +152,12 @@ class Passage:
                 last = ranks[-1] if cue("lowered").search(match[0]) else max(ranks)
                 for kind in looked_up("warning_kinds", match[0]) or [""]:
                     yield Mention("warning", *match.span(), min(ranks), last, kind)
-        for words, (scale, rank, *hours) in table("weather", "bulletins"):
+        for words, (scale, rank, *implied) in table("weather", "bulletins"):
             for match in self._take(words):
-                yield Mention("warning", *match.span(), rank, rank, f"{scale} notice")
-                yield from (Mention("day", *match.span(), 0, h, "implied") for h in hours)
+                span = match.span()
+                yield Mention("warning", *span, rank, rank, f"{scale} notice")
+                yield from (Mention("day", *span, 0, hours, "implied") for hours in implied[:1])
+                yield from (Mention("implied wind", *span, least, 99) for least in implied[1:])
 
     def _winds(self) -> Iterator[Mention]:
         for words, least in table("weather", "named_winds"):

@@ -23,6 +23,8 @@ from stormplan_compiler.assessing.mentions import (
 from stormplan_compiler.assessing.statements import remarks
 
 CYCLONE_WARNINGS = ("typhoon", "signal")
+_FAR = 200
+"""Kilometres, from which a storm's own winds say nothing of the area's, unless it is to land."""
 _ROUNDING = 0.5
 """In m/s. A gale starts at 17.2 m/s, 39 mph or 34 knots; naming the band meets all three."""
 
@@ -35,6 +37,11 @@ def outlook(text: str, weather: Weather, home: Home) -> Outlook:
     _winds(passage, found, home)
     read_course(passage, found, home)
     _figures(passage, found)
+    found.is_forecast = bool(cue("forecast").search(passage.text))
+    is_ahead = any(0 < arrival.likely < math.inf for arrival in found.arrivals)
+    found.is_over = bool(cue("ended").search(passage.text)) and not (
+        is_ahead or cue("still").search(passage.text)
+    )
     _fields(weather, found)
     _consequences(found)
     return found
@@ -80,6 +87,10 @@ def _winds(passage: Passage, found: Outlook, home: Home) -> None:
             found.values[role] = _greatest([*estimates, Estimate(least, least)])
         elif caps := [m.low - 0.1 for m in limits if m.kind == "wind" and m.name in (role, "")]:
             found.values[role] = Estimate(min(caps), min(caps))
+    implied = [m.low + _ROUNDING for m in passage.of("implied wind") if not passage.denies(m)]
+    if implied and "local" not in found.values:
+        found.values["local"] = Estimate(max(implied), 99)
+        found.inferred.add("local")
     loose = [mention for mention in said if mention.name == "loose"]
     if loose and not centre:
         found.inferred.add("centre")
@@ -188,7 +199,9 @@ def _consequences(found: Outlook) -> None:
         is_close = not impact or (impact.likely or 0) >= SERIOUS
         # A storm that only brushes the area is taken to bring gales at most.
         likely = centre.likely if is_close else min(centre.likely or 0, BEAUFORT[8] + _ROUNDING)
-        values["local"] = Estimate(likely if found.is_coming else None, centre.worst)
+        lands = bool(impact and (impact.likely or 0) >= LANDFALL)
+        is_far = values.get("distance", Estimate(0, 0)).worst > _FAR and not lands
+        values["local"] = Estimate(likely if found.is_coming and not is_far else None, centre.worst)
         found.inferred.add("local")
     elif local and (local.likely or 0) > ((centre.likely or 0) if centre else 0):
         values["centre"] = Estimate(local.likely, 99)

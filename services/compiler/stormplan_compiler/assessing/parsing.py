@@ -23,6 +23,9 @@ from stormplan_compiler.assessing.statements import has_content, remark
 MAX_TRIGGER = 3000
 """Characters; a longer trigger is left unjudged."""
 
+IMMINENT = 6.0
+"""Hours: less than the last timed level of any usual ladder."""
+
 _REMEMBERED = 4096
 """A plan is assessed again at each fix of a track."""
 _ASIDE = 6
@@ -216,8 +219,8 @@ def _branches(passage: Passage, parts: list[_Part]) -> Iterator[tuple[int, int, 
         test = part.test
         between = passage.unignored[last.end if last else 0 : part.start]
         joint = _joint(between) if last else "and"
-        if last and last.test.kind == "warning" and between.lstrip().startswith("("):
-            # The brackets define the warning, so either will do.
+        if last and last.test.kind == "warning" and between.lstrip().startswith(("(", ":")):
+            # What follows defines the warning, so either will do.
             joint = "; or"
         pair = {last.test.kind, test.kind} if last else None
         is_twin = pair == {test.kind} or (joint == "or" and pair == {"sea", "impact"})
@@ -242,6 +245,11 @@ def _branches(passage: Passage, parts: list[_Part]) -> Iterator[tuple[int, int, 
         yield start, len(passage.text), choices
 
 
+def _asks_for_observation(passage: Passage) -> bool:
+    said = re.split(r"\.(?!\d)", passage.text)
+    return any(cue("observed").search(one) and not cue("forecast").search(one) for one in said)
+
+
 def _finished(passage: Passage, choices: list[Choice], names_storm: bool) -> Branch:
     tests = [test for choice in choices for test in choice]
     kinds = {test.kind for test in tests}
@@ -253,8 +261,12 @@ def _finished(passage: Passage, choices: list[Choice], names_storm: bool) -> Bra
         choices = [choice for choice in choices if choice[0].kind != "impact"]
     is_past = passage.text.isascii() or re.search("已|正在", passage.text)
     is_observed = is_past and not cue("forecast").search(passage.text)
-    if is_observed and "impact" in kinds and grade >= LANDFALL and not kinds & {"within", "since"}:
-        choices = [*choices, (Test("within"),)]
+    is_landed = is_observed and "impact" in kinds and grade >= LANDFALL
+    if not kinds & {"within", "since"} and any(t.kind in ("wind", "impact") for t in tests):
+        if cue("imminent").search(passage.text):
+            choices = [*choices, (Test("within", IMMINENT),)]
+        elif is_landed or _asks_for_observation(passage):
+            choices = [*choices, (Test("within"),)]
     if names_storm and "wind" not in kinds:
         choices = [(Test("cyclone"),), *choices]
     to = ANY if is_local or (not is_timetable and "impact" not in kinds) else grade

@@ -59,6 +59,7 @@ class Values:
     def _levels(self, text: str, hazard: str | None) -> tuple[str, ...]:
         ladders = [own for own in self.reading.ladders if own.hazard in (hazard, None)]
         ladders = ladders if hazard and ladders else list(self.reading.ladders)
+        ladders += self.reading.scales
         known = list(dict.fromkeys(level for ladder in ladders for level in ladder.levels))
         found = set()
         for spelling in cell.listed(text, commas=cell.typed(text) not in known):

@@ -1,32 +1,26 @@
 """Everything that a plan's layout says: its sections, levels, hazards, actors and triggers."""
 
 import re
-from collections.abc import Iterator
 from pathlib import PurePath
 
 from stormplan.model.language import language_of
-from stormplan.model.reading import Reading, Trigger, Unread
+from stormplan.model.reading import Reading, Unread
 from stormplan_extractor.documents import read_document
 from stormplan_extractor.documents.blocks import Block, Document, Paragraph, Table, paragraphs_of
 from stormplan_extractor.documents.contents import contents_lines
 from stormplan_extractor.documents.markers import marker_of
-from stormplan_extractor.structure.clauses import clauses_of, section_of
+from stormplan_extractor.structure.clauses import clauses_of
 from stormplan_extractor.structure.groups import abbreviations_of, groups_of
 from stormplan_extractor.structure.hazards import hazards_of
-from stormplan_extractor.structure.ladders import (
-    Scale,
-    choose_scale,
-    ladders_of,
-    levels_of,
-    mark_levels,
-)
-from stormplan_extractor.structure.levels import TIMETABLE, levels_named
+from stormplan_extractor.structure.ladders import ladders_of, levels_of, mark_levels, scales_of
+from stormplan_extractor.structure.levels import levels_named
 from stormplan_extractor.structure.outliner import Outliner
 from stormplan_extractor.structure.pieces import pieces
+from stormplan_extractor.structure.starts import Starts
 from stormplan_extractor.structure.tables import add_table
 from stormplan_extractor.structure.titles import settle_headings
 from stormplan_extractor.structure.tree import Node
-from stormplan_extractor.structure.triggers import Condition, find_conditions, mark_definitions
+from stormplan_extractor.structure.triggers import find_conditions, mark_definitions
 from stormplan_extractor.structure.words import Words
 
 
@@ -41,14 +35,16 @@ def outline(data: bytes, name: str) -> Reading:
     mark_levels(root, words)
     conditions = find_conditions(root, words)
     mark_definitions(root, words)
-    scale = choose_scale(root, conditions, words)
-    levels, hazards = levels_of(root, scale), hazards_of(root, title, words)
-    triggers = tuple(dict.fromkeys(_triggers(root, conditions, scale, levels, hazards, words)))
+    scales = scales_of(root, conditions, words)
+    levels, hazards = levels_of(root, scales), hazards_of(root, title, words)
+    triggers = Starts(scales, levels, hazards, words).triggers(root, conditions)
+    ladders, beside = ladders_of(root, scales, levels, hazards, triggers, words)
     abbreviations = abbreviations_of(root, words)
     return Reading(
         title=title or PurePath(name).stem,
         language=words.language,
-        ladders=ladders_of(root, scale, levels, hazards, triggers, words),
+        ladders=ladders,
+        scales=beside,
         unread=tuple(
             Unread(quote=f"Page {page} has no text to read; if it is a scan, run OCR.", page=page)
             for page in document.unread_pages
@@ -97,43 +93,3 @@ def _tree(blocks: list[Block], title: str, words: Words) -> Node:
 
 def _opening(block: Block) -> list[Paragraph]:
     return [block] if isinstance(block, Paragraph) else [Paragraph("• table")]
-
-
-def _triggers(
-    root: Node,
-    conditions: list[Condition],
-    scale: Scale,
-    levels: dict[Node, tuple[str, ...]],
-    hazards: dict[Node, str | None],
-    words: Words,
-) -> Iterator[Trigger]:
-    started = set()
-    placed = [
-        (condition, level)
-        for condition in conditions
-        for level in (
-            scale.among(condition.mentions) if condition.mentions else levels[condition.node]
-        )
-    ]
-    listed = {(hazards[c.node], level) for c, level in placed if not c.in_passing}
-    for condition, level in placed:
-        node = condition.node
-        # Where a level's conditions are listed, a remark elsewhere only retells them.
-        if (
-            level in levels[node]
-            or not condition.in_passing
-            or (hazards[node], level) not in listed
-        ):
-            started.add((hazards[node], level))
-            yield Trigger(
-                hazard=hazards[node], level=level, quote=condition.quote, section=section_of(node)
-            )
-    # A timetable's row, or "Condition 2 (48 hours out)", is its own start condition.
-    for node in root.descendants():
-        timed = node.kind == "heading" and words.ladders("bare_time").search(node.text)
-        if timed or any(mention.scale == TIMETABLE for mention in node.mentions):
-            for level in scale.among(node.mentions):
-                if (hazards[node], level) not in started:
-                    started.add((hazards[node], level))
-                    quote, section = node.text or level, section_of(node)
-                    yield Trigger(hazard=hazards[node], level=level, quote=quote, section=section)

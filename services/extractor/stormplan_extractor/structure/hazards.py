@@ -32,12 +32,17 @@ def hazards_of(root: Node, title: str, words: Words) -> dict[Node, str | None]:
     return found
 
 
+def hazards_named(text: str, words: Words) -> list[str]:
+    """Return the hazards that `text` names, other than in the name of a body."""
+    return _named(words.outline("not_a_hazard").sub("", text[:200]), words)
+
+
 def _named(text: str, words: Words) -> list[str]:
     return [hazard for hazard in HAZARDS if words.outline(hazard).search(text)]
 
 
 def _only(text: str, words: Words) -> str | None:
-    named = _named(words.outline("not_a_hazard").sub("", text[:200]), words)
+    named = hazards_named(text, words)
     return named[0] if len(named) == 1 else None
 
 

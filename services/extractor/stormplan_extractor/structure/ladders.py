@@ -1,4 +1,4 @@
-"""The one scale of levels that a plan's duties are written under, and its order."""
+"""The scales of levels that a plan's duties are written under, and their order."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from stormplan.model.language import sentences
+from stormplan.model.language import lexicon, sentences
 from stormplan.model.reading import Ladder, Trigger
 from stormplan_extractor.structure.levels import TIMETABLE, Mention, levels_named
 from stormplan_extractor.structure.tree import Node
@@ -18,6 +18,9 @@ from stormplan_extractor.structure.words import Words
 class Scale:
     names: dict[Mention, str]
     """Least severe first, each in the spelling that the plan uses most."""
+    closing: str | None = None
+    titles: frozenset[Node] | None = None
+    """Of a scale beside the main one, the only titles that put clauses under its levels."""
 
     def among(self, mentions: Sequence[Mention]) -> tuple[str, ...]:
         return tuple(name for level, name in self.names.items() if level in mentions)
@@ -47,8 +50,8 @@ def _of_paragraph(node: Node, words: Words) -> list[Mention]:
     return named if all(m in named or m.scale != named[0].scale for m in others) else []
 
 
-def choose_scale(root: Node, conditions: list[Condition], words: Words) -> Scale:
-    """Return the scale that governs most clauses; a plan may mention warnings and others too."""
+def scales_of(root: Node, conditions: list[Condition], words: Words) -> list[Scale]:
+    """Return the scale that governs most clauses, then any that heads sections of its own."""
     weight: Counter[str] = Counter()
     spellings: dict[Mention, Counter[str]] = defaultdict(Counter)
     about: dict[Mention, list[str]] = defaultdict(list)
@@ -66,13 +69,42 @@ def choose_scale(root: Node, conditions: list[Condition], words: Words) -> Scale
             about[mention].append(condition.quote)
             weight[mention.scale] += 1
     rungs = Counter(mention.scale for mention in spellings)
-    scales = [scale for scale in weight if rungs[scale] > 1 or scale == "response"]
-    if not scales:
-        return Scale({})
+    kinds = [scale for scale in weight if rungs[scale] > 1 or scale == "response"]
     # Where a title gives both, "Level 2 (48 hours before)", the time only explains the level.
-    best = max(scales, key=lambda s: weight[s] * {"response": 10, TIMETABLE: 0.7}.get(s, 1))
-    levels = _in_order([mention for mention in spellings if mention.scale == best], about, words)
-    return Scale({level: spellings[level].most_common(1)[0][0] for level in levels})
+    kinds.sort(key=lambda kind: -weight[kind] * {"response": 10, TIMETABLE: 0.7}.get(kind, 1))
+    scales: list[Scale] = []
+    for kind in kinds:
+        levels = [mention for mention in spellings if mention.scale == kind]
+        names = {level: spellings[level].most_common(1)[0][0] for level in levels}
+        series = _series(root, kind, scales) if scales else None
+        if series is not None:
+            suffix = lexicon(words.language, "ladders")["suffixes"].get(kind, "")
+            names = {
+                level: name.removesuffix(suffix[:1]) + suffix
+                for level, name in names.items()
+                if any(level in title.mentions for title in series)
+            }
+        if len(names) > 1 or not scales:
+            names = {level: names[level] for level in _in_order(list(names), about, words)}
+            last = list(names)[-1]
+            ends = kind != TIMETABLE and words.ladders("closing").search(about[last][0][:60])
+            scales.append(Scale(names, names[last] if ends and len(names) > 2 else None, series))
+    return scales
+
+
+def _series(root: Node, kind: str, scales: list[Scale]) -> frozenset[Node]:
+    """Return the titles, side by side and under none of `scales`, that name a scale's levels."""
+    under: dict[Node | None, list[Node]] = defaultdict(list)
+    for node in root.descendants() if kind != TIMETABLE else ():
+        if node.kind == "heading" and node.children and _on(kind, [node]):
+            above = [mention for other in node.lineage() for mention in other.mentions]
+            if not any(scale.among(above) for scale in scales):
+                under[node.parent].append(node)
+    return frozenset(node for row in under.values() if len(_on(kind, row)) > 1 for node in row)
+
+
+def _on(kind: str, nodes: list[Node]) -> set[Mention]:
+    return {mention for node in nodes for mention in node.mentions if mention.scale == kind}
 
 
 def _in_order(
@@ -116,12 +148,15 @@ def _by_time(levels: list[Mention]) -> list[Mention]:
     return sorted(levels, key=lambda m: (-m.until, -m.place) if m in before else (m.place, m.until))
 
 
-def levels_of(root: Node, scale: Scale) -> dict[Node, tuple[str, ...]]:
+def levels_of(root: Node, scales: list[Scale]) -> dict[Node, tuple[str, ...]]:
     """Return each node's levels. A lead-in can narrow those of its heading, and not leave them."""
     found: dict[Node, tuple[str, ...]] = {root: ()}
+    main = set(scales[0].names.values()) if scales else set()
     for node in root.descendants():
-        inherited, own = found[node.parent or root], scale.among(node.mentions)
-        if node.text and node.kind != "heading" and inherited:
+        inherited = found[node.parent or root]
+        open_to = (scale for scale in scales if scale.titles is None or node in scale.titles)
+        own = next(filter(None, (scale.among(node.mentions) for scale in open_to)), ())
+        if node.text and node.kind != "heading" and main.intersection(inherited):
             own = tuple(level for level in own if level in inherited)
         found[node] = own or inherited
     return found
@@ -129,39 +164,59 @@ def levels_of(root: Node, scale: Scale) -> dict[Node, tuple[str, ...]]:
 
 def ladders_of(
     root: Node,
-    scale: Scale,
+    scales: list[Scale],
     levels: dict[Node, tuple[str, ...]],
     hazards: dict[Node, str | None],
     triggers: Sequence[Trigger],
     words: Words,
-) -> tuple[Ladder, ...]:
+) -> tuple[tuple[Ladder, ...], tuple[Ladder, ...]]:
+    """Return each hazard's ladder, on the first scale that it uses, and those on the others."""
+    inherits = _inheritance(root, words)
+    ladders: dict[str | None, Ladder] = {}
+    beside = []
+    for scale in scales:
+        names = list(scale.names.values())
+        for hazard, own in _by_hazard(set(names), levels, hazards, triggers).items():
+            ladder = Ladder(
+                hazard=hazard,
+                levels=tuple(name for name in names if name in own),
+                inherits=inherits if scale is scales[0] else None,
+                closing=scale.closing if scale.closing in own else None,
+            )
+            if scale is scales[0] or (hazard and not ladders.keys() & {hazard, None}):
+                ladders[hazard] = ladder
+            else:
+                beside.append(ladder)
+    return tuple(ladders.values()), tuple(beside)
+
+
+def _by_hazard(
+    names: set[str],
+    levels: dict[Node, tuple[str, ...]],
+    hazards: dict[Node, str | None],
+    triggers: Sequence[Trigger],
+) -> dict[str | None, set[str]]:
+    """Return the levels of one scale that each hazard has."""
     used: dict[str | None, set[str]] = defaultdict(set)
     weight: Counter[str | None] = Counter()
-    for node in root.descendants():
-        if levels[node]:
-            used[hazards[node]].update(levels[node])
+    for node, own in levels.items():
+        if own and own[0] in names:
+            used[hazards[node]].update(own)
             weight[hazards[node]] += node.kind == "body" and bool(node.text)
     for trigger in triggers:
-        used[trigger.hazard].add(trigger.level)
+        if trigger.level in names:
+            used[trigger.hazard].add(trigger.level)
+    if None not in used:
+        return used
     # Levels in a general chapter are those of the hazards' own ladders.
-    if None in used and len(used) > 1 and weight[None] < 0.1 * weight.total():
+    if len(used) > 1 and weight[None] < 0.1 * weight.total():
         shared = used.pop(None)
-        used = {hazard: own | shared for hazard, own in used.items()}
-    elif None in used:
-        used = {
-            h: own | used[None]
-            for h, own in used.items()
-            if h is None or not own <= used[None] or weight[h] >= 0.1 * weight.total()
-        }
-    inherits = _inheritance(root, words)
-    return tuple(
-        Ladder(
-            hazard=hazard,
-            levels=tuple(n for n in scale.names.values() if n in own),
-            inherits=inherits,
-        )
+        return {hazard: own | shared for hazard, own in used.items()}
+    return {
+        hazard: own | used[None]
         for hazard, own in used.items()
-    )
+        if hazard is None or not own <= used[None] or weight[hazard] >= 0.1 * weight.total()
+    }
 
 
 def _inheritance(root: Node, words: Words) -> str | None:

@@ -87,7 +87,7 @@ def _english(text: str, words: Words, alone: bool) -> list[Mention]:
             if whole or (qualified and words.ladders("qualifier").search(near)) or " " in match[0]:
                 suffix = words.ladders("suffix").match(text, match.end())
                 name = match[0] + (suffix[0] if suffix else "")
-                if not re.match(r" (?:cross|crescent|level \w)", text[match.end() :], re.I):
+                if not words.ladders("no_level").match(text, match.end()):
                     found.append(Mention(f"scale {index}", match.lastindex or 0, name))
     return found
 

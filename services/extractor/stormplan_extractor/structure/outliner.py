@@ -59,9 +59,8 @@ class Outliner:
             if self._is_section(node):
                 return node
             # Paragraphs under a numbered lead-in go on until the next number.
-            going = (
-                node.marker and not node.bullet and node.children and not node.children[0].marker
-            )
+            numbered = node.marker and not node.bullet and node.rank != RUN_IN
+            going = numbered and node.children and not node.children[0].marker
             if (node is self.last or going or self._is_run(node)) and self.words.introduces(
                 node.text
             ):

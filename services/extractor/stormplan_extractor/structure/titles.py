@@ -41,7 +41,7 @@ def implied_rank(
     titled = words.looks_like_title(text)
     if levels_named(text, words) and (titled or words.length(text) <= 8 or "(" in text):
         return LEVEL
-    if re.search("[:：].", text):
+    if re.search("[:：].", text) or words.outline("trigger_list").search(text):
         return None
     named = in_charge(text, words)
     after = following[0].text

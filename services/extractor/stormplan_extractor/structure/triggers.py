@@ -110,10 +110,16 @@ def _stated(node: Node, words: Words) -> Iterator[Condition]:
         sentence, first = text[start:end], opening and not start
         sets = words.outline("sets_level").search(sentence[:600])
         named = _started(sentence, words) if sets else []
-        if named and _is_about(named, node):
+        # "This level applies when a hurricane warning is issued" starts the level, not the warning.
+        if opening and words.outline("applies").match(sentence):
+            yield Condition(node, sentence, [])
+        elif named and _is_about(named, node):
             yield Condition(node, sentence, named if words.language == "zh" else named[:1], True)
-        elif (first and sets and words.outline("this_level").match(sentence)) or (
-            first and words.outline("forecast").search(sentence) and not words.orders(sentence)
+        elif first and (cause := words.outline("cause_of_order").match(sentence)):
+            yield Condition(node, cause["cause"], [])
+            only_conditions = False
+        elif first and (
+            (sets and words.outline("this_level").match(sentence)) or _is_weather(sentence, words)
         ):
             yield Condition(node, sentence, [])
         else:
@@ -122,6 +128,13 @@ def _stated(node: Node, words: Words) -> Iterator[Condition]:
             only_conditions = False
     if only_conditions:
         node.kind = "trigger"
+
+
+def _is_weather(sentence: str, words: Words) -> bool:
+    """Whether a sentence says how things stand with a storm, and orders nothing."""
+    if words.outline("outlook").match(sentence):
+        return True
+    return bool(words.outline("forecast").search(sentence)) and not words.orders(sentence)
 
 
 def _is_condition(text: str, words: Words) -> bool:

@@ -1,15 +1,17 @@
 """Adding what a command line says has happened to a situation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta, tzinfo
 
 from stormplan.errors import BadInput
 from stormplan.model.pddl.syntax import did_you_mean
 from stormplan.model.plan import Plan
-from stormplan.model.situation import Capacity, Declaration, Situation, Tick
+from stormplan.model.situation import Capacity, Declaration, Fact, Situation, Tick
+from stormplan.model.task import Task
 from stormplan_planner.commands.situations import read_time
+from stormplan_planner.wording import short_id
 
 
 def option_time(
@@ -56,13 +58,45 @@ def ticked(situation: Situation, plan: Plan, steps: Sequence[str], now: datetime
     at = max([now, *(news.at for news in situation.declarations if news.at)])
     given = {(tick.step, tick.occurrence) for tick in situation.ticks}
     ticks = []
-    for name in steps:
-        if name not in known:
-            hint = did_you_mean(name, known) or "; plan.html and plan.json give each step's id"
-            raise BadInput(f"--done: the plan has no step {name}{hint}")
+    for typed in steps:
+        if (name := _step(typed, known, "--done")) is None:
+            hint = did_you_mean(typed, [*known, *map(short_id, known)])
+            hint = hint or "; give the id at the end of its line, since numbers change"
+            raise BadInput(f"--done: the plan has no step {typed}{hint}")
         due = next(iter(known[name].occurrences), None)
         number = due.number if due else 0
         if due and due.start > now and (name, number - 1) in given:
             raise BadInput(f"--done: {name} is already ticked, and its next occurrence is not open")
         ticks.append(Tick(step=name, occurrence=number, at=at))
     return replace(situation, ticks=(*situation.ticks, *ticks))
+
+
+def answered(
+    situation: Situation, task: Task, answers: Sequence[tuple[str, bool]], now: datetime
+) -> Situation:
+    """Settle conditions, each given by its words, a part that only it has, or its step's id."""
+    steps = [*(item.step.id for item in task.waiting), *(step.id for step in task.steps)]
+    conditions = dict.fromkeys(
+        (
+            *(item.condition for item in task.waiting),
+            *(stage.condition for stage in task.later),
+            *(fact.condition for fact in situation.facts),
+        )
+    )
+    facts = []
+    for typed, holds in answers:
+        option = "--holds" if holds else "--ruled-out"
+        fitting = [text for text in conditions if typed.casefold() in text.casefold()]
+        if typed not in fitting and len(fitting) > 1:
+            raise BadInput(f'{option}: "{typed}" fits several conditions: {"; ".join(fitting[:4])}')
+        words = fitting[0] if len(fitting) == 1 else typed
+        facts.append(Fact(condition=_step(typed, steps, option) or words, holds=holds, at=now))
+    return replace(situation, facts=(*situation.facts, *facts))
+
+
+def _step(typed: str, steps: Collection[str], option: str) -> str | None:
+    """Return the step with that id, in full or as the terminal shortens it."""
+    fitting = [typed] if typed in steps else [step for step in steps if short_id(step) == typed]
+    if len(fitting) > 1:
+        raise BadInput(f"{option}: {typed} fits several steps; use one of {', '.join(fitting)}")
+    return next(iter(fitting), None)

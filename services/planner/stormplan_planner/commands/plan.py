@@ -14,7 +14,7 @@ from stormplan.client import Client
 from stormplan.errors import BadInput, NoPlan
 from stormplan.model.pddl import read_task
 from stormplan.model.plan import Format, Plan, zone_named
-from stormplan.model.situation import Declaration, Fact, Situation
+from stormplan.model.situation import Declaration, Situation
 from stormplan.model.task import Method, Task
 from stormplan.text import decode
 from stormplan_planner.commands import news, situations
@@ -47,7 +47,8 @@ def plan(
     hazard: Annotated[Word, _option("H", "By default typhoon, or the plan's only one.")] = None,
     out: Annotated[Path | None, _option("DIR", "Write the plan's files here.")] = None,
     actor: Annotated[Word, _option("NAME", "Print only this agency's checklist.")] = None,
-    quotes: Annotated[bool, typer.Option("--quotes", help="Print clauses and ids too.")] = False,
+    quotes: Annotated[bool, typer.Option("--quotes", help="Print each clause too.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Print standing duties too.")] = False,
     now: Annotated[Word, _option("TIME", "By default the time on this machine.")] = None,
     landfall: Annotated[Word, _option("TIME", "A time, or hours from now: 36h.")] = None,
     passed: Annotated[Word, _option("TIME", "When the storm left the area; 0h is now.")] = None,
@@ -87,7 +88,6 @@ def plan(
         now=moment,
         landfall=news.option_time("--landfall", landfall, local, moment) or state.landfall,
         passed=news.option_time("--passed", passed, local, moment) or state.passed,
-        facts=(*state.facts, *(Fact(condition=c, holds=yes, at=moment) for c, yes in answers)),
         unavailable=tuple(name for name in out_of_action if name not in (available or ())),
         capacities=tuple({capacity.name: capacity for capacity in capacities}.values()),
     )
@@ -107,6 +107,11 @@ def plan(
     with stormplan.connect(server) as sp:
         with working("Reading"):
             review = sp.compiler.open_review(data, file_name(document))
+        if answers:
+            coming = news.declared(state, declarations, moment)
+            state = news.answered(
+                state, sp.compiler.compile(review, coming, method), answers, moment
+            )
         if done:
             ticking = sp.planner.schedule(
                 sp.compiler.compile(review, state, method), state, zone=zone
@@ -123,7 +128,7 @@ def plan(
         if json:
             sys.stdout.write(sp.planner.render(task, made, "json", actor).decode())
         else:
-            show(briefing, clauses=quotes)
+            show(briefing, clauses=quotes, everything=everything)
             if out:
                 print(briefing.say("sentences.written", out / FILES["html"]))
     if not made.complete:

@@ -2,16 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from stormplan.errors import NotFound
-from stormplan.model.pddl.syntax import did_you_mean
 from stormplan.model.plan import Cause, Plan, ScheduledStep
-from stormplan.model.task import Step, Task
+from stormplan.model.task import Change, Step, Task
 from stormplan_planner.ordering import stand_in
+from stormplan_planner.output.actors import kindred, named
 from stormplan_planner.output.phrases import Phrases
 from stormplan_planner.wording import title
 
@@ -36,6 +35,8 @@ class Row:
     place: str = ""
     basis: str = ""
     quote: str = ""
+    is_shared: bool = False
+    """It stands for the same row of every member of a group."""
 
 
 class Checklist(NamedTuple):
@@ -70,7 +71,7 @@ def by_clause(rows: list[Row]) -> list[list[Row]]:
 
 class Briefing:
     def __init__(self, task: Task, plan: Plan, actor: str | None = None) -> None:
-        self.task, self.plan, self.actor = task, plan, actor
+        self.task, self.plan = task, plan
         self.phrases = Phrases(task.language, plan)
         self.say = self.phrases.say
         self.title = task.title or self.say("name")
@@ -82,10 +83,9 @@ class Briefing:
         self._rows = {row.step.id: row for c in everyone for row in c.rows}
         for number, row in enumerate(self._rows.values(), 1):
             row.number = number
-        self.checklists = [c for c in everyone if actor in (None, c.actor)]
-        if actor is not None and not self.checklists:
-            hint = did_you_mean(actor, [checklist.actor or "" for checklist in everyone])
-            raise NotFound(f"this plan has no checklist for {actor}{hint}")
+        self._actors = [checklist.actor for checklist in everyone if checklist.actor]
+        self.actor = None if actor is None else named(actor, self._actors, task.language)
+        self.checklists = [c for c in everyone if self.actor in (None, c.actor)]
         rows = [row for checklist in self.checklists for row in checklist.rows]
         self.rows = [row for row in rows if row.scheduled]
         self.waiting = [row for row in rows if not row.scheduled]
@@ -135,7 +135,7 @@ class Briefing:
         """What stands beside the checklists, by its key in the table `headings`."""
         task, say, place = self.task, self.say, self.phrases.place
         return {
-            "warnings": [Line("", warning) for warning in task.warnings],
+            "warnings": [Line("", warning) for warning in (*task.warnings, *self._kindred())],
             "blocked": [
                 Line(str(row.number), self._whose(row.step), self.phrases.join(row.causes))
                 for row in self.rows
@@ -164,6 +164,10 @@ class Briefing:
             "notes": [Line("", note) for note in self._assumptions()],
         }
 
+    def _kindred(self) -> Iterator[str]:
+        if self.actor and (others := kindred(self.actor, self._actors, self.task.language)):
+            yield self.say("sentences.kindred", self.phrases.join(others))
+
     def _checklists(self) -> list[Checklist]:
         steps = {step.id: step for step in self.task.steps}
         places = {step: place for place, step in enumerate(steps)}
@@ -171,10 +175,19 @@ class Briefing:
 
         def turn(step: ScheduledStep) -> tuple[object, ...]:
             start = step.occurrences[0].start if step.occurrences else self.plan.start
-            return RANKS[step.state], max(start, self.plan.start), places.get(step.id, len(places))
+            is_older = step.id in steps and steps[step.id].basis in ("carried", "inherited")
+            place = places.get(step.id, len(places))
+            return RANKS[step.state], max(start, self.plan.start), is_older, place
+
+        def first(own: dict[str, list[Row]]) -> tuple[int, int]:
+            """Agencies come as the level's own section names them, which is command first."""
+            ranks = [
+                (int(row.step.basis != "level"), places.get(row.step.id, 0)) for row in own["level"]
+            ]
+            return min(ranks, default=(2, -len(own["standing"])))
 
         # A long plan's standing duties would bury the few that this level or the clock calls for.
-        pressing = {step.id for step in steps.values() if step.basis != "response"}
+        pressing = {step.id for step in steps.values() if self.is_for_this_response(step)}
         levelled = bool(pressing)
         for timed in reversed(self.plan.steps):
             if timed.id in pressing or any(first.due for first in timed.occurrences[:1]):
@@ -191,10 +204,16 @@ class Briefing:
             parts[item.step.actor]["waiting"].append(Row(item.step, condition=item.condition))
         return [
             Checklist(actor, self.name(actor), {key: rows for key, rows in own.items() if rows})
-            for actor, own in sorted(
-                parts.items(), key=lambda pair: [-len(rows) for rows in pair[1].values()]
-            )
+            for actor, own in sorted(parts.items(), key=lambda pair: first(pair[1]))
         ]
+
+    def is_for_this_response(self, step: Step) -> bool:
+        """Whether a level calls for it, or the hazard's own section in a plan for several."""
+        return step.basis != "response" or (self._is_shared and step.duty.hazard is not None)
+
+    @cached_property
+    def _is_shared(self) -> bool:
+        return any(step.duty.hazard is None for step in self.task.steps)
 
     def _describe(self, row: Row) -> None:
         step, timed, phrases = row.step, row.scheduled, self.phrases
@@ -241,25 +260,43 @@ class Briefing:
         return self.labelled(step.actor, ban + title(step.duty))
 
     def _changes(self) -> Iterator[Line]:
+        """Yield a line for each duty that changes, with all who bear it."""
         kinds = list(self.phrases.words["changes"])
+        alike: dict[tuple[object, ...], list[Change]] = defaultdict(list)
+        standing = 0
         for change in sorted(self.task.changes, key=lambda change: kinds.index(change.kind)):
-            step = change.step
-            if self.actor in (None, step.actor) or step.duty.modality == "must_not":
-                detail = list(self.phrases.when(step))
-                if change.was and change.kind == "changed":
-                    was = [self._whose(change.was), *self.phrases.when(change.was)]
-                    detail.append(self.say("changes.was", " ".join(was)))
-                label = self.say(f"changes.{change.kind}")
-                yield Line(label, self._whose(step), self.phrases.join(detail))
+            step, duty = change.step, change.step.duty
+            if duty.modality != "must_not" and self.actor not in (None, step.actor):
+                continue
+            if change.kind == "ended" and step.basis == "response" and duty.modality != "must_not":
+                standing += 1
+            else:
+                alike[change.kind, duty.quote, title(duty), duty.modality].append(change)
+        for change, *others in alike.values():
+            detail = list(self.phrases.when(change.step))
+            if change.was and change.kind == "changed":
+                was = [self._borne([change.was]), *self.phrases.when(change.was)]
+                detail.append(self.say("changes.was", " ".join(was)))
+            text = self._borne([one.step for one in (change, *others)])
+            yield Line(self.say(f"changes.{change.kind}"), text, self.phrases.join(detail))
+        if standing:
+            yield Line(self.say("changes.ended"), self.say("changes.standing", standing))
+
+    def _borne(self, steps: list[Step]) -> str:
+        names = dict.fromkeys(filter(None, (step.group or step.actor for step in steps)))
+        return self._whose(replace(steps[0], actor=self.say("comma").join(names)))
 
     def _differences(self) -> Iterator[Line]:
         # A new declaration's own list already says what it adds, replaces and ends.
         listed = {*self._changed, *(c.was.id for c in self.task.changes if c.was)}
+        # Work with no deadline that moves only waits for a tick, and its new time is a guess.
+        waits = {s.id for s in self.plan.steps if s.after and not any(o.due for o in s.occurrences)}
         slid = 0
         for change in self.plan.differences:
             if self.actor not in (None, change.actor):
                 continue
-            if change.kind == "moved" and change.was and change.was < self.plan.start:
+            is_past = change.was and change.was < self.plan.start
+            if change.kind == "moved" and (is_past or change.step in waits):
                 slid += 1
             elif change.kind not in ("added", "dropped") or change.step not in listed:
                 times = (change.was, change.now) if change.kind == "moved" else ()

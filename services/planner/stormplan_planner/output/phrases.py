@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
-from stormplan.model.language import Language, lexicon
+from stormplan.model.language import Language, lexicon, pattern
 from stormplan.model.plan import Plan, ScheduledStep, zone_named
 from stormplan.model.task import Standing, Step
 
@@ -21,7 +21,7 @@ def printable(text: str) -> str:
 class Phrases:
     def __init__(self, language: Language, plan: Plan) -> None:
         self.words = lexicon(language, "plan")
-        self.plan = plan
+        self.language, self.plan = language, plan
         self.zone = zone_named(plan.zone)
         self._today = plan.start.astimezone(self.zone).date()
 
@@ -51,11 +51,14 @@ class Phrases:
         place = next(n for n in range(first, len(UNITS)) if seconds % UNITS[n] == 0)
         return str(self.words["units"][place]).format(seconds // UNITS[place])
 
+    def level(self, name: str, key: str = "level") -> str:
+        """Return "level II" for II; a name such as "Phase II" or 二级 stands alone."""
+        return self.say(key, name) if re.fullmatch(r"[A-Z-]+|\d", name) else name
+
     def standing(self, standing: Standing) -> str:
         hazard = self.words["hazards"].get(standing.hazard, (standing.hazard or "").capitalize())
         if standing.level and standing.phase == "response":
-            named = not re.fullmatch(r"[A-Z-]+|\d", standing.level)
-            level = standing.level if named else self.say("standing.level", standing.level)
+            level = self.level(standing.level, "standing.level")
         else:
             level = self.say(f"standing.{standing.phase}")
         text = f"{hazard} {level}".strip()
@@ -66,14 +69,16 @@ class Phrases:
         return " ".join(filter(None, [numbered, self.say("page", page) if page else ""]))
 
     def basis(self, step: Step) -> str:
-        if step.basis not in self.words["basis"]:
+        under_warning = step.basis == "trigger" and step.level == step.duty.level
+        if step.basis not in self.words["basis"] or under_warning:
             return ""
-        return self.say(f"basis.{step.basis}", level=step.level, cited_by=step.cited_by)
+        level = self.level(step.level or "")
+        return self.say(f"basis.{step.basis}", level=level, cited_by=step.cited_by)
 
     def when(self, step: Step, scheduled: ScheduledStep | None = None) -> Iterator[str]:
         """Yield what the plan says of time, and then what that comes to on the clock."""
         timing = step.timing
-        if timing.every and len(timing.clock) < 2:
+        if timing.every and (not timing.clock or timing.every > timedelta(days=1)):
             yield self.say("when.every", self.span(timing.every))
         if timing.clock:
             yield self.say("when.clock", ", ".join(timing.clock))
@@ -89,7 +94,9 @@ class Phrases:
                     yield self.say(key, self.say(f"when.{side}", self.span(offset)))
         if first is None or self.is_untimed(step):
             return
-        if first.start > self.plan.start:
+        # A start that only follows from a guess at how long the steps before take is no order.
+        follows = scheduled and scheduled.after and timing.earliest is None and not first.due
+        if first.start > self.plan.start and not (follows or timing.clock):
             yield self.say("when.from", self.time(first.start))
         if first.due:
             yield self.say(
@@ -108,13 +115,14 @@ class Phrases:
     def notes(self, step: Step, condition: str) -> Iterator[str]:
         duty = step.duty
         given = {
-            "recipient": duty.recipient,
+            "recipient": None if (duty.recipient or "") in duty.object else duty.recipient,
             "condition": condition or duty.condition,
             "exception": duty.exception,
             "group": step.group,
         }
         for key, text in given.items():
             if text:
-                yield self.say(f"notes.{key}", text)
+                is_plain = pattern(self.language, "plan", "connective").match(text)
+                yield text if is_plain and key != "group" else self.say(f"notes.{key}", text)
         if duty.confidence < DOUBTFUL:
             yield self.say("notes.doubtful")

@@ -7,8 +7,10 @@ from rich.rule import Rule
 from rich.table import Column, Table
 from rich.text import Text
 
-from stormplan_planner.output.briefing import Briefing, Row, by_clause
+from stormplan_planner.output.briefing import Briefing, Line, Row, by_clause
+from stormplan_planner.output.overview import SCREENFUL, overview
 from stormplan_planner.output.phrases import DOUBTFUL, printable
+from stormplan_planner.wording import short_id
 
 MAX_WIDTH = 120
 COLOURS = {
@@ -18,7 +20,7 @@ COLOURS = {
 }
 
 
-def show(briefing: Briefing, *, clauses: bool = False) -> None:
+def show(briefing: Briefing, *, clauses: bool = False, everything: bool = False) -> None:
     console = Console(highlight=False)
     console.width = min(console.width, MAX_WIDTH) if console.is_terminal else MAX_WIDTH - 10
 
@@ -31,7 +33,11 @@ def show(briefing: Briefing, *, clauses: bool = False) -> None:
         for key in filter(briefing.lists.get, keys):
             heading(briefing.say(f"headings.{key}"), key)
             table = _grid(Column(style="dim", max_width=24), Column(ratio=1))
-            for label, text, detail in briefing.lists[key]:
+            lines = briefing.lists[key]
+            if key in ("changes", "differences") and len(lines) > SCREENFUL and not everything:
+                more = briefing.say("sentences.more", len(lines) - SCREENFUL)
+                lines = [*lines[:SCREENFUL], Line("", more)]
+            for label, text, detail in lines:
                 table.add_row(_text(label or "•"), _text(text) + _text(f" {detail}", "dim"))
             _print(console, table)
 
@@ -42,7 +48,8 @@ def show(briefing: Briefing, *, clauses: bool = False) -> None:
     if briefing.restrictions:
         heading(briefing.say("headings.restrictions"), "restrictions")
         _print(console, _rows(briefing, briefing.restrictions, clauses))
-    for checklist in briefing.checklists:
+    checklists, folded = (briefing.checklists, 0) if everything else overview(briefing)
+    for checklist in checklists:
         heading(checklist.name)
         for key, rows in checklist.parts.items():
             if key != "level":
@@ -51,12 +58,20 @@ def show(briefing: Briefing, *, clauses: bool = False) -> None:
     # What needs attention comes last, where it stays on the screen.
     lists("later", "unread", "changes", "differences", "blocked", "notes")
     console.print()
+    if folded:
+        console.print(_text(briefing.say("sentences.folded", folded), "yellow"))
     console.print(_text(briefing.summary or briefing.say("sentences.nothing"), "bold"))
 
 
 def _rows(briefing: Briefing, rows: Sequence[Row], clauses: bool) -> Table:
-    source = Column(style="dim", width=20 if clauses else 14, overflow="fold")
-    table = _grid(Column(width=6), Column(ratio=1), Column(style="magenta", width=23), source)
+    width = max(len(short_id(row.step.id)) for row in rows)
+    table = _grid(
+        Column(width=6),
+        Column(ratio=1),
+        Column(style="magenta", width=21 if any(row.when for row in rows) else 1),
+        Column(style="dim", width=12),
+        Column(style="dim", width=width),
+    )
     for group in by_clause(list(rows)):
         for row in group:
             box = "⊘" if not row.number else "☑" if row.step.done else "☐"
@@ -71,9 +86,9 @@ def _rows(briefing: Briefing, rows: Sequence[Row], clauses: bool) -> Table:
                 what += _text(f"  ‹{notes}›", "dim")
             if row is group[-1] and (clauses or any(map(_is_unclear, group))):
                 what += _text(f"\n“{row.quote}”", "dim italic")
-            number = f"{box} {row.number or ''}"
-            place = f"{row.place}\n{row.step.id}" if clauses and row.number else row.place
-            table.add_row(number, what, _text("\n".join(row.when)), _text(place))
+            number = "•" if row.is_shared else f"{box} {row.number or ''}"
+            code = short_id(row.step.id) if row.number and not row.is_shared else ""
+            table.add_row(number, what, _text("\n".join(row.when)), _text(row.place), _text(code))
     return table
 
 

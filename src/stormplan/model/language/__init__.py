@@ -25,14 +25,21 @@ def language_of(text: str) -> Language:
 
 @cache
 def pattern(language: Language, topic: str, key: str) -> re.Pattern[str]:
-    """Return an entry of a lexicon, a regular expression or a list of alternatives, compiled.
+    """Return an entry of a lexicon, compiled to ignore case."""
+    return re.compile(expression(language, topic, key), re.IGNORECASE)
 
-    Case is ignored, and `<<other>>` stands for another entry of the same file.
+
+def expression(language: Language, topic: str, *path: str) -> str:
+    """Return an entry, a regular expression or a list of alternatives, as one expression.
+
+    `<<other>>` stands for another entry of the same file.
     """
-    entry = lexicon(language, topic)[key]
+    entry: Any = lexicon(language, topic)
+    for key in path:
+        entry = entry[key]
     source = entry if isinstance(entry, str) else "|".join(entry) or "(?!)"
-    source = re.sub(r"<<(\w+)>>", lambda m: pattern(language, topic, m[1]).pattern, source)
-    return re.compile(f"(?:{source})", re.IGNORECASE)
+    source = re.sub(r"<<(\w+)>>", lambda m: expression(language, topic, m[1]), source)
+    return f"(?:{source})"
 
 
 _STOP = re.compile(r"""[。！？]+[”’」』）)"]*|[.!?]+[”’"')\]]*(?=\s|$)|\n""")
