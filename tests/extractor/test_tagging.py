@@ -38,13 +38,19 @@ def test_viterbi_and_the_partition_equal_enumeration(seed):
     lengths = np.array([4, 3, 1])
     bound = (chance.random((3, 4)) < 0.3) & (np.arange(4) > 0)
     crf = Crf(LAYER, transitions)
-    tags, _ = crf.viterbi(emissions.copy(), lengths, bound)
+    tags, _ = crf.viterbi(emissions, lengths, bound)
     partitions = crf.log_partition(emissions, lengths)
     for row, length in enumerate(lengths):
         best = max(paths(emissions[row], transitions, length, bound[row]))
         assert tuple(tags[row, :length]) == best[1]
         free = [score for score, _ in paths(emissions[row], transitions, length, [False] * 4)]
         assert partitions[row] == pytest.approx(np.logaddexp.reduce(free), abs=1e-3)
+
+
+def test_a_sentence_is_as_certain_alone_as_in_a_batch(model):
+    text = "Volunteers have moved three families to higher ground"
+    (alone,), (batched, _) = (model.tagger.tag([text] * n, "roles") for n in (1, 2))
+    assert alone.frames[0][2:] == pytest.approx(batched.frames[0][2:], abs=1e-9)
 
 
 def test_neighbouring_spans_of_one_label_stay_apart():

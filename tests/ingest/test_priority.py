@@ -41,13 +41,15 @@ class Flows(messages.MessageFlows):
         return [Delivery(TriagedMessages.FromString(payload), "") for payload in waiting]
 
 
-def test_reposts_are_triaged_once_and_only_the_informative_get_triples():
+def test_each_text_is_triaged_once_as_it_stands_and_only_the_informative_get_triples():
     flows = Flows()
-    flows.sort("#flood here", "lunch", "RT @user: #flood here")
-    list(flows.on_informative(flows.sort("#flood here https://a.example", "lunch")))
+    repost = "RT @user: #flood here"
+    flows.sort("#flood here", "lunch", repost, repost)
+    list(flows.on_informative(flows.sort(repost, "lunch")))
     assert flows.encoded == [
         ("triage", "#flood here"),
         ("triage", "lunch"),
+        ("triage", repost),
         ("triples", "flood here"),
     ]
 

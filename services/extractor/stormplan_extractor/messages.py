@@ -80,9 +80,8 @@ class MessageFlows(Service):
         yield _bundle("triaged", messages, batch[0].trace)
 
     def _triaged(self, messages: list[pb.FeedMessage]) -> list[pb.TriagedMessage]:
-        keys = [
-            (blake2b(core(m.text).encode(), digest_size=16).digest(), _near(m)) for m in messages
-        ]
+        """Credits and links sway the model, so only the very same text shares a verdict."""
+        keys = [(blake2b(m.text.encode(), digest_size=16).digest(), _near(m)) for m in messages]
         with self._remembering:
             verdicts = {key: found for key in keys if (found := self._verdicts.get(key))}
         new: dict[Point | None, dict[bytes, str]] = defaultdict(dict)

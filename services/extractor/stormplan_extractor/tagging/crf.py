@@ -18,7 +18,7 @@ class Crf:
         self._free = np.where(layer.legal(), transitions, FORBIDDEN).astype(np.float32)
         self._bound = np.where(layer.continuing(), transitions, FORBIDDEN).astype(np.float32)
         self._into = np.stack([self._free.T, self._bound.T])
-        self._odds = np.exp(self._free)
+        self._odds = np.exp(self._free, dtype=np.float64)
         self._inner = np.arange(2, layer.size, 2)
         self._from_first = self._free[self._inner - 1, self._inner, None]
         self._from_inner = self._free[self._inner, self._inner, None]
@@ -30,7 +30,7 @@ class Crf:
         """Return the best tags and their scores; no span begins or ends before a `bound` token."""
         count, width, _ = emissions.shape
         running = _running(lengths, width)
-        best = np.ascontiguousarray(emissions.transpose(1, 2, 0))
+        best = emissions.transpose(1, 2, 0).copy()
         best[0] += self._free[0, :, None]
         for at in range(1, width):
             n = running[at]
@@ -72,10 +72,11 @@ class Crf:
     def _forward(self, emissions: Floats, lengths: Integers) -> tuple[Floats, Floats, Floats]:
         count, width, _ = emissions.shape
         top = emissions.max(2)
-        # The floor keeps every product clear of denormal numbers, which are slow.
-        odds = np.exp(np.maximum(emissions - top[..., None], -30))
+        # The floor keeps every sum clear of zero.
+        # In single precision a score's last digit would depend on the size of its batch.
+        odds = np.exp(np.maximum(emissions - top[..., None], -30), dtype=np.float64)
         forward = np.ones_like(odds)
-        sums = np.ones((count, width), np.float32)
+        sums = np.ones((count, width))
         for at, n in enumerate(_running(lengths, width)):
             step = (forward[:n, at - 1] @ self._odds if at else self._odds[0]) * odds[:n, at]
             sums[:n, at] = total = step.sum(1)
