@@ -1,6 +1,7 @@
 """The desk's queue of clusters, and the way from a message to the plan."""
 
 import io
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -10,7 +11,7 @@ import stormplan
 from benchmarks.servers import eventually
 from stormplan.bus import Outgoing
 from stormplan.convert import to_proto
-from stormplan.errors import BadInput, Conflict, Forbidden, NotFound
+from stormplan.errors import BadInput, Conflict, Forbidden, NotFound, Unavailable
 from stormplan.model.desk.incidents import Amendment
 from stormplan.model.desk.messages import ClusterFilter
 from stormplan.model.messages import FeedHealth, FeedReport, Post
@@ -34,6 +35,19 @@ def test_reposts_fold_under_their_most_urgent_message_also_after_a_restart(offic
     office.say(f"{PLEA} https://a.example")
     assert office.queue() == [(f"{PLEA} terrible", 4), ("Nice weather for ducks today", 1)]
     assert office.desk.messages(1)[1].text == f"RT @user: {PLEA}"
+
+
+def test_a_desk_whose_write_was_cut_off_folds_into_what_another_desk_stored(office, monkeypatch):
+    def cut_off(*_):
+        raise Unavailable("the database is restarting")
+
+    with monkeypatch.context() as patch, suppress(Unavailable):
+        patch.setattr(office.service._proposer, "hear", cut_off)
+        office.say("Nice weather for ducks today")
+    with stormplan.connect(data=office.sp.transport.root) as sp:
+        Office(sp).say(Post(id="x", text=PLEA))
+    office.say(f"RT @ana: {PLEA}")
+    assert office.queue() == [(PLEA, 2)]
 
 
 def test_the_same_words_from_another_emergency_stay_apart(office):

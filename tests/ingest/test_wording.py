@@ -9,7 +9,7 @@ from stormplan.model.reposts import core, without_credits
 from stormplan.model.task import Step, Task, Waiting
 from stormplan.model.triple import Triple
 from stormplan_desk.messages import claims
-from stormplan_desk.messages.folding import Recent, relation, sketch, wording
+from stormplan_desk.messages.folding import SHINGLES, Recent, relation, sketch, wording
 
 EN = "Family of five on a roof at 12 Mango Street in Portside, water is rising fast"
 ZH = "海滨市东湾村有十二名老人被困在小学二楼，水位还在上涨"
@@ -143,3 +143,12 @@ PIECES = [
 def test_any_text_is_the_same_as_itself_and_claims_only_named_things(text):
     assert relation(wording(text), wording(text)) == "same"
     assert all(claim.subject.strip() for claim in claims.outages(text))
+
+
+def test_a_copy_is_found_after_one_slot_of_its_own_is_taken():
+    recent, form = Recent(), "The wind tore the roof off the block and injured people at {}"
+    own = sketch(wording(form.format(1)))
+    recent.add(own, 1)
+    # The triples are the same in texts that differ only in a number.
+    recent.add([own[0], *own[-SHINGLES:]], 2)
+    assert 1 in recent.find(own)

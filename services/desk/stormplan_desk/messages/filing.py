@@ -3,7 +3,7 @@
 import math
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, fields
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -49,9 +49,15 @@ class Filer:
         self._proposer = proposer
         self._recent = Recent()
         self._indexed = 0
+        self._written: tuple[int, datetime] | None = None
+        """The last number and the time of a write of ours, which may not have committed."""
 
     def catch_up(self, db: sa.Connection) -> int:
         """Index the clusters that other processes made, and return the last message's number."""
+        if self._written:
+            (number, at), self._written = self._written, None
+            if db.scalar(sa.select(messages.c.stored).filter_by(number=number)) == at:
+                self._indexed = number
         last = tables.tally(db).get("triaged", 0)
         if last > self._indexed:
             query = (
@@ -121,7 +127,7 @@ class Filer:
         save(write, [one.row for one in opened.values() if one.stored and one.changed])
         tables.add(write, "triaged", len(rows))
         tables.add(write, "erased", len(erased))
-        self._indexed = last + len(rows)
+        self._written = last + len(rows), write.at
         return rows
 
 

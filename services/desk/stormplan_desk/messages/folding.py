@@ -122,10 +122,13 @@ def _harmless(extra: Sequence[str], within: Wording, at_an_end: bool) -> bool:
 
 
 def sketch(said: Wording) -> list[int]:
-    """Return hashes that like messages mostly share: of the whole, and the least of its triples."""
-    words = said.words
+    """Return hashes that like messages mostly share: of the whole, and the least of its triples.
+
+    The whole has two, since in a flood another text takes the slot of one every few seconds.
+    """
+    words, digest = said.words, said.digest
     runs = {crc32(" ".join(run).encode()) for run in zip(words, words[1:], words[2:], strict=False)}
-    return [crc32("\0".join(words).encode()), *nsmallest(SHINGLES, runs)]
+    return [int(digest[:8], 16), int(digest[8:16], 16), *nsmallest(SHINGLES, runs)]
 
 
 class Recent:
