@@ -19,6 +19,10 @@ PASSWORD = "a long enough password"
 class Person(httpx2.Client):
     """A browser without scripts."""
 
+    @classmethod
+    def at(cls, url, verify=False):
+        return cls(base_url=url, trust_env=False, timeout=120, verify=verify)
+
     def send_form(self, path, files=None, headers=None, **fields):
         csrf = re.search(r'name="csrf" value="(\w+)"', self.get("/sign-in").text)[1]
         return self.post(path, data={"csrf": csrf} | fields, files=files, headers=headers)
@@ -60,8 +64,7 @@ def person(console):
     with ExitStack() as stack:
 
         def make(name="", role="officer", actors=()):
-            browser = Person(base_url=console.url, trust_env=False, timeout=120, verify=False)
-            stack.enter_context(browser)
+            browser = stack.enter_context(Person.at(console.url))
             if name:
                 user = Caller(name=name, role=role, actors=actors)
                 console.office.accounts.add(user, PASSWORD, by="test")

@@ -1,10 +1,16 @@
+import io
 import re
+import ssl
+import subprocess
+from contextlib import closing
 
 import pytest
 
+import stormplan
+from stormplan.service import Listener
 from stormplan_desk import accounts
 from stormplan_desk.console.server import PAGES
-from tests.console.conftest import PASSWORD, record_of
+from tests.console.conftest import PASSWORD, Person, record_of, serve
 from tests.desk.harbour import Night
 
 OPEN = {
@@ -115,8 +121,67 @@ def test_the_public_page_is_off_until_an_admin_publishes_it(sp, person):
     publish = f"/incidents/{night.id}/public"
     assert person("Wu").send_form(publish, shown=1).status_code == 403
     assert stranger.get("/public").status_code == 404
-    admin.send_form(publish, shown=1)
+    admin.send_form(publish, shown=1, guidance="Stay in.")
+    assert person("Ma").send_form(publish, shown=1, guidance="Go to <School 2>.").is_redirect
     shown = stranger.get("/public").text
+    assert "Go to &lt;School 2&gt;." in shown and "Stay in." not in shown
     assert "Level III" in shown and "DRILL" in shown and "Water Bureau" not in shown
     admin.send_form(publish)
     assert stranger.get("/public/map.json").status_code == 404
+
+
+def test_a_user_changes_her_password_and_only_this_session_lasts(person):
+    lin, elsewhere, new = person("Lin"), person(), "a new long password"
+    elsewhere.send_form("/sign-in", name="Lin", password=PASSWORD)
+    assert lin.send_form("/account", old="a wrong guess", password=new).status_code == 400
+    assert lin.send_form("/account", old=PASSWORD, password="short").status_code == 400
+    assert elsewhere.get("/").status_code == 200
+    assert lin.send_form("/account", old=PASSWORD, password=new).is_redirect
+    assert (lin.get("/").status_code, elsewhere.get("/").status_code) == (200, 303)
+    tried = [elsewhere.send_form("/sign-in", name="Lin", password=p) for p in (PASSWORD, new)]
+    assert [answer.status_code for answer in tried] == [400, 303]
+
+
+def test_restored_users_keep_their_passwords_but_wait_for_an_admin(sp, console, person, tmp_path):
+    wu, _ = person("Wu", "agency", ("Police",)), person("Gone")
+    sp.desk.backup(backup := io.BytesIO())
+    with stormplan.connect(data=tmp_path) as new, closing(serve(new)) as moved:
+        new.desk.restore(io.BytesIO(backup.getvalue()))
+        assert moved.office.accounts.signed_in(wu.cookies[console.office.cookie]) is None
+        with Person.at(moved.url) as admin, Person.at(moved.url) as user:
+
+            def sign_in(name):
+                return user.send_form("/sign-in", name=name, password=PASSWORD).status_code
+
+            assert sign_in("Wu") == 403
+            code = moved.links()["setup"].partition("=")[2]
+            admin.send_form("/setup", code=code, name="Lin", password=PASSWORD)
+            admin.send_form("/users", act="remove", name="Gone")
+            held = re.findall(r'name="held" value="(.+?)"', admin.get("/users").text)
+            admin.send_form("/users", act="admit", held=held)
+            assert (held, sign_in("Gone"), sign_in("Wu")) == (["Wu"], 400, 303)
+            assert "Police" in user.get("/account").text
+
+
+def test_a_new_setup_link_is_made_only_when_asked_for(sp, console, person):
+    lin, record = person("Lin", "admin"), record_of(sp)
+    assert accounts.Accounts(record).setting("setup") == ""
+    code = accounts.Accounts(record, new_admin=True).setting("setup")
+    assert person().send_form("/setup", code=code, name="lin", password="forgotten one").is_redirect
+    assert lin.get("/").is_redirect
+
+
+def test_with_a_certificate_it_speaks_tls_and_its_cookie_is_secure(sp, console, tmp_path):
+    request = (
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
+        "-subj /CN=localhost -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem"
+    )
+    subprocess.run(request.split(), cwd=tmp_path, check=True, capture_output=True)
+    at = Listener(cert=tmp_path / "cert.pem", key=tmp_path / "key.pem")
+    trust = ssl.create_default_context(cafile=at.cert)
+    with closing(serve(sp, at)) as secure, Person.at(secure.url, verify=trust) as lin:
+        start, _, code = secure.links()["setup"].partition("=")
+        answer = lin.send_form("/setup", code=code, name="Lin", password=PASSWORD)
+        assert start.startswith("https://")
+        assert "Secure" in answer.headers["set-cookie"]
+        assert lin.get("/users").status_code == 200

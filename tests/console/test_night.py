@@ -1,59 +1,34 @@
 """The console in real Chromium, against a real `stormplan up`."""
 
+import os
+import signal
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from benchmarks.browser import PASSWORD, chromium, sign_in
+from benchmarks.browser import PASSWORD, chromium
 from benchmarks.servers import eventually
 from stormplan.model.messages import Post
+from tests.console.browsing import MARKUP, PATIENCE, PHONE, Office, check, press
 
-MARKUP = "<img src=//outside.invalid/x onerror=window.ran=1>"
 EXAMPLE = Path(__file__).parents[2] / "examples/haibin.md"
-PATIENCE = 120_000
-SERIOUS = ("serious", "critical")
 
 
-class Office:
-    """Browsers that note every error, and stop and note every request to another host."""
-
-    def __init__(self, browser, url):
-        self.browser, self.url, self.trouble = browser, url, []
-
-    def person(self, name, at=None, **options):
-        context = self.browser.new_context(**{"locale": "en-GB"} | options)
-        context.set_default_timeout(PATIENCE)
-        context.add_init_script("window.print = () => { window.printed = true }")
-        context.route(lambda url: not url.startswith(self.url), self._stop)
-        page = context.new_page()
-        page.on("pageerror", self.trouble.append)
-        page.on("console", lambda m: "Security Policy" in m.text and self.trouble.append(m.text))
-        page.on("dialog", lambda dialog: dialog.accept())
-        sign_in(page, at or self.url, name)
-        return page
-
-    def _stop(self, route):
-        self.trouble.append(route.request.url)
-        route.abort()
-
-
-def check(page):
-    """What every page must meet."""
-    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response
-    grave = [
-        (v["id"], v["nodes"][0]["html"]) for v in found["violations"] if v["impact"] in SERIOUS
-    ]
-    assert grave == [], page.url
-    assert page.evaluate("window.ran") is None
-    assert page.locator("img[onerror]").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
-
-
-def press(within, name):
-    within.locator("button, a").filter(has_text=name).first.click()
+@contextmanager
+def held(running, *names):
+    """Stop processes where they stand, as a hung one does."""
+    pids = [running.pids[name] for name in names]
+    for pid in pids:
+        os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        for pid in pids:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGCONT)
 
 
 def add_user(admin, name, role, actor=None):
@@ -61,7 +36,7 @@ def add_user(admin, name, role, actor=None):
     admin.fill("#add [name=password]", PASSWORD)
     admin.select_option("#add [name=role]", role)
     if actor:
-        admin.select_option("#add [name=actor]", actor)
+        admin.get_by_label(actor, exact=True).check()
     admin.click("#add button")
     expect(admin.locator(".lines")).to_contain_text(name)
 
@@ -76,10 +51,8 @@ def test_two_officers_and_an_agency_run_a_night_through_a_restart(up):
         office = Office(browser, url)
         lin = office.person("Lin", running.said["setup"], timezone_id="Asia/Shanghai")
         dialog = lin.locator("dialog")
-        check(lin)
 
         # The demo: a storm on the map, a recommended level, and a drill marked as one.
-        press(lin, "Demo")
         expect(lin.locator(".banner")).to_contain_text("DRILL")
         expect(lin.locator(".advice")).to_contain_text("Recommended: Level")
         lin.wait_for_selector("#map[data-coast][data-shapes]")
@@ -89,6 +62,7 @@ def test_two_officers_and_an_agency_run_a_night_through_a_restart(up):
         corner = "(c) => c.getContext('2d').getImageData(c.width / 10, c.height / 8, 1, 1).data[3]"
         eventually(lambda: coast.evaluate(corner) == 255)
         check(lin)
+        demo, distance = lin.url, lin.inner_text(".facts dd")
 
         # From upload to a printed level III checklist in six clicks.
         lin.goto(url)
@@ -133,13 +107,12 @@ def test_two_officers_and_an_agency_run_a_night_through_a_restart(up):
         # A second officer, and an agency on a phone in Chinese.
         id = incident.rpartition("/")[2]
         todo = [i for i in sp.desk.board(id).items if i.state == "planned" and i.actor]
-        first, second, third = [item for item in todo if not item.every and not item.due][:3]
+        first, second, third, fourth, *_ = [i for i in todo if not i.every and not i.due]
         lin.goto(f"{url}users")
         add_user(lin, "Chen", "officer")
         add_user(lin, "Wu", "agency", third.actor)
         chen = office.person("Chen", f"{incident}/checklist")
-        phone = {"viewport": {"width": 375, "height": 740}, "locale": "zh-CN"}
-        wu = office.person("Wu", f"{incident}/checklist", **phone)
+        wu = office.person("Wu", f"{incident}/checklist", **PHONE)
         own = [item for item in sp.desk.board(id).items if item.actor == third.actor]
         expect(wu.locator(".step")).to_have_count(sum(item.state != "forbidden" for item in own))
         check(wu)
@@ -172,6 +145,16 @@ def test_two_officers_and_an_agency_run_a_night_through_a_restart(up):
         expect(chen.locator(f"#step-{first.step} .mark")).to_contain_text("Lin")
         wu.close()
 
+        # NATS and the extractor hang. Pages say so, and the plan is still read and ticked.
+        with held(running, "nats", "extractor"):
+            for words in ("the message bus", "the extractor", "You can still read and tick"):
+                expect(chen.locator("#degraded summary")).to_contain_text(words)
+            chen.reload()
+            press(lin.locator(f"#step-{fourth.step}"), "Done")
+            expect(chen.locator(f"#step-{fourth.step} .mark")).to_contain_text("Lin")
+        expect(chen.locator("#degraded summary")).not_to_contain_text("the extractor")
+        expect(chen.locator("#degraded summary")).not_to_contain_text("the message bus")
+
         # Messages.
         chen.goto(f"{url}messages?q=onerror")
         post = Post(id="1", text=f"Help, we are trapped {MARKUP}", time=datetime.now(UTC))
@@ -201,6 +184,12 @@ def test_two_officers_and_an_agency_run_a_night_through_a_restart(up):
         for words in ("Closed", "Wu", "declared", MARKUP):
             expect(lin.locator("main")).to_contain_text(words)
         check(lin)
+
+        # Meanwhile the demo's storm has come nearer, and its messages have come in.
+        lin.goto(f"{demo}/wall")
+        expect(lin.locator(".facts dd").first).not_to_have_text(distance)
+        expect(lin.locator(".lines").last).to_contain_text("[DEMO 模拟]")
+        check(lin)
         assert office.trouble == []
     marks = [(e.by, e.act) for e in sp.desk.audit(incident=id) if "step" in e.details]
-    assert marks == [("Lin", "done"), ("Lin", "blocked"), ("Wu", "done")]
+    assert marks == [("Lin", "done"), ("Lin", "blocked"), ("Wu", "done"), ("Lin", "done")]

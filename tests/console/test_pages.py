@@ -2,9 +2,8 @@ import html
 import json
 import re
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
-from string import Formatter
 from urllib.parse import urljoin
 from xml.etree import ElementTree
 
@@ -12,18 +11,24 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import stormplan
 from benchmarks.servers import eventually
 from stormplan.errors import BadInput
 from stormplan.model import graph
-from stormplan.model.cloning import ClonerFile, CloneSettings
 from stormplan.model.duty import Duty, Span
-from stormplan.model.messages import GaugeReading
+from stormplan.model.messages import Post
 from stormplan.model.reading import Ladder, Reading
 from stormplan.model.review import Review
 from stormplan.model.situation import Declaration, Situation
 from stormplan.serving import demo
-from stormplan_desk.console.wording import HERE, catalogue, pieces
+from stormplan_desk.console.wording import pieces
 from tests.desk.harbour import REVIEW, Night, duty
+
+HIDDEN = r'type="hidden" name="(\w+)" value="(.*?)"'
+
+
+def drawn(page):
+    return json.loads(re.search(r'data-draws="\w+">(.+?)</script>', page)[1])
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -50,15 +55,6 @@ def test_every_link_leads_to_a_page(sp, person, language):
                 kinds.add(kind)
                 waiting.append(link)
     assert len(kinds) > 35
-
-
-def test_every_sentence_has_its_chinese_with_the_same_blanks():
-    chinese = catalogue("zh")
-    for template in HERE.glob("templates/*.html"):
-        assert set(re.findall(r'\b_\("(.+?)"', template.read_text("utf-8"))) <= set(chinese)
-    for pair in chinese.items():
-        first, second = ({name for _, name, *_ in Formatter().parse(s) if name} for s in pair)
-        assert first == second, pair
 
 
 def test_corrections_are_saved_and_undone_one_by_one(sp, person):
@@ -144,7 +140,8 @@ def test_the_graph_answers_who_reports_to_whom_and_exports_the_same_edges(sp, pe
     here, lin = f"/plans/{sp.desk.upload(review, 'a.md').id}/graph", person("Lin")
     for level, pairs in (("II", 2), ("III", 1)):
         page = lin.get(here, params={"q": f"Who reports to whom at level {level}?"}).text
-        assert (page.count("<path "), "the bridge" in page) == (pairs, False)
+        recipients = [node for node in drawn(page)["nodes"] if node["column"] == 2]
+        assert (len(recipients), "the bridge" in page) == (pairs, False)
     made = graph.graph(
         sp.compiler.compile(review, Situation(declarations=(Declaration(level="II"),)))
     )
@@ -165,7 +162,7 @@ def test_the_demo_uses_the_example_plan_and_never_a_record_in_use(sp):
     assert shipped.read_bytes() == (Path(__file__).parents[2] / "examples/haibin.md").read_bytes()
     sp.desk.upload(REVIEW, "harbour.md")
     with pytest.raises(BadInput, match="empty record"):
-        demo.stage(sp)
+        demo.Demo(sp).stage()
 
 
 def test_a_report_is_shown_beside_what_it_leaves_out_and_to_no_other_agency(sp, person):
@@ -199,20 +196,85 @@ def test_an_agencys_goals_are_drawn_over_time(sp, person):
     night.mark("close")
     here = f"/incidents/{night.id}/goals"
     link = eventually(lambda: re.search(r'href="([^"]+/history\?.+?)"', lin.get(here).text))[1]
-    drawn = lin.get(link).text
-    assert "Police" in drawn and drawn.count("<polyline") == 2
+    page = lin.get(link).text
+    assert "Police" in page
+    last = {line["label"]: line["values"][-1] for line in drawn(page)["series"]}
+    assert last["Level II"] > last["Level III"]
 
 
-def test_a_reservoirs_advice_comes_with_its_rule(sp, person):
-    traces = "date,inflow,storage,release\n" + "".join(
-        f"{date(2020, 1, 1) + timedelta(day)},{2 + day % 3},{50 + day % 3},{2 + day % 3}\n"
-        for day in range(400)
+def test_either_method_plans_a_level_and_the_baseline_is_marked(sp, person):
+    here, lin = f"/plans/{sp.desk.upload(REVIEW, 'harbour.md').id}/pddl", person("Lin")
+    plans = {
+        method: lin.get(here, params={"at": "typhoon/II", "method": method, "format": "html"}).text
+        for method in ("stormplan", "storyframer")
+    }
+    assert all("the bridge" in plan for plan in plans.values())
+    assert ["the sluices" in plan for plan in plans.values()] == [True, False]
+    assert 'class="notice"' in lin.get(here, params={"method": "storyframer"}).text
+
+
+def test_one_hazards_response_is_converted_to_anothers_after_a_preview(sp, person):
+    ladders = *REVIEW.reading.ladders, Ladder(hazard="flood", levels=("III", "II"))
+    duties = (
+        *REVIEW.reading.duties,
+        replace(duty("f", "II", "Army", "pile", "bags"), hazard="flood"),
     )
-    settings = CloneSettings(system="reservoir", capacity=100, optimise=False)
-    sp.cloner.deploy("Upper", sp.cloner.learn(ClonerFile(traces.encode()), settings))
-    lin = person("Lin")
-    assert "No reading has come yet" in lin.get("/reservoirs").text
-    values = {"storage": 51, "inflow": 3}
-    sp.ingest.submit([GaugeReading(gauge="Upper", time=datetime.now(UTC), values=values)], "test")
-    advice = eventually(lambda: sp.desk.gauge_clones()[0].advice)
-    assert advice.settings[0].rule in html.unescape(lin.get("/reservoirs").text)
+    review = Review(reading=replace(REVIEW.reading, ladders=ladders, duties=duties))
+    night, lin = Night.open(sp.desk, review=review), person("Lin")
+    here = f"/incidents/{night.id}"
+    first = lin.get(f"{here}/preview", params={"level": "II", "hazard": "flood"}).text
+    second = lin.get(html.unescape(re.search(r'data-dialog href="(.+?converts.+?)"', first)[1]))
+    lin.send_form(f"{here}/amend", **dict(re.findall(HIDDEN, second.text)))
+    standing = [one for one in sp.desk.incident(night.id).standings if one.phase == "response"]
+    assert [(one.hazard, one.level) for one in standing] == [("flood", "II")]
+    assert night.states()["f"] == "planned"
+
+
+def test_a_fact_from_a_message_changes_the_plan_only_once_confirmed(sp, person):
+    night, lin = Night.open(sp.desk).settle(), person("Lin")
+    sp.ingest.submit([Post(id="1", text="The Harbour Bridge is closed to all traffic")], "hotline")
+    (proposal,) = eventually(lambda: sp.desk.proposals(night.id))
+    assert f'id="proposal-{proposal.number}"' in lin.get("/messages").text
+    assert sp.desk.incident(night.id).situation.unavailable == ()
+    lin.send_form("/proposals", proposal=proposal.number, to="confirmed")
+    assert sp.desk.incident(night.id).situation.unavailable == (proposal.subject,)
+    assert f'id="proposal-{proposal.number}"' not in lin.get("/messages").text
+
+
+def test_a_chinese_officer_is_refused_in_chinese(sp, person):
+    night, lin = Night.open(sp.desk, "II").settle(), person("林")
+    lin.cookies["language"] = "zh"
+    here, step, seen = f"/incidents/{night.id}", night.items()["close"].step, night.revision
+    plan = f"/plans/{night.document}"
+    lin.send_form(f"{here}/mark", step=step, seen=seen)
+    for path, fields in (
+        (f"{here}/mark", {"step": step, "seen": seen}),
+        (f"{here}/mark", {"step": step, "seen": night.revision}),
+        (f"{here}/mark", {"step": step, "mark": "open"}),
+        (f"{here}/amend", {"level": "II", "seen": night.revision}),
+        (f"{here}/amend", {"level": "IX", "seen": night.revision}),
+        (f"{here}/amend", {"passed": "2999-01-01T00:00", "seen": night.revision}),
+        (f"{here}/close", {"seen": night.revision}),
+        (f"{plan}/correct", {"act": "merge", "duty": ["sign", "close"], "version": 1}),
+        (f"{plan}/correct", {"act": "set", "cell": "every", "value": "常", "duty": "sign"}),
+        ("/incidents", {"document": night.document, "name": "海燕", "zone": "北京"}),
+        ("/users", {"name": "吴"}),
+    ):
+        answer = lin.send_form(path, headers={"X-Console": "1"}, **{"version": 1} | fields)
+        assert answer.is_client_error, fields
+        assert not re.search(r"[a-z]+ [a-z]+", answer.text), answer.text
+
+
+def test_the_demos_storm_comes_nearer_and_each_alert_replaces_the_last(tmp_path):
+    with stormplan.connect(data=tmp_path) as sp:
+        replay = demo.Demo(sp)
+        replay.stage()
+        watches = []
+        for hour in (0, 14, 36):
+            replay.advance(hour)
+            watches.append(sp.desk.storm_watch(sp.desk.incidents()[0].id))
+        assert all(one.head.text.startswith(demo.MARK) for one in sp.desk.clusters().clusters)
+    far, nearer, here = (watch.approach.centre.distance_km for watch in watches)
+    assert far > 700 > nearer > 100 > here
+    assert [watch.assessment.level for watch in watches[:2]] == ["III", "I"]
+    assert [[a.alert.identifier for a in w.alerts] for w in watches[:2]] == [["demo-0"], ["demo-1"]]

@@ -103,7 +103,7 @@ class Accounts:
 
     def add(self, user: Caller, password: str, by: str) -> None:
         if (user.role == "agency") != bool(user.actors):
-            raise BadInput("Choose agencies for the role Agency, and for no other.")
+            raise BadInput("Choose at least one agency for the role Agency.")
         user = Caller(name=_name(user.name), role=user.role, actors=user.actors)
         hashed = self._hash(password)
         with self._record.write(by) as write:

@@ -29,9 +29,25 @@ def in_force(task: Task) -> list[Step]:
     return [*task.steps, *(one.step for one in task.waiting), *task.restrictions]
 
 
+def relations(task: Task) -> dict[str, list[tuple[str, str, str]]]:
+    """Return, by step, what each duty is related to: how, its type and its name."""
+    types, found = {name.text: name.type for name in task.names}, {}
+    for step in in_force(task):
+        duty, told = step.duty, types.get(step.duty.recipient or "")
+        related = [
+            ("actor", "agency", step.actor),
+            ("recipient", told if told in ("people", "place") else "agency", duty.recipient),
+            ("level", "level", step.level),
+            *(("uses", "place" if types.get(n) == "place" else "resource", n) for n in step.uses),
+        ]
+        if types.get(duty.object) in ("place", "resource"):
+            related.append(("object", types[duty.object], duty.object))
+        found[step.id] = [(how, type, name) for how, type, name in related if name]
+    return found
+
+
 def graph(task: Task) -> Graph:
-    made, ids = Graph(), {}
-    types = {name.text: name.type for name in task.names}
+    made, ids, related = Graph(), {}, relations(task)
     for step in in_force(task):
         duty = step.duty
         ids[step.id] = id = made.node(
@@ -43,15 +59,7 @@ def graph(task: Task) -> Graph:
             section=duty.section,
             quote=duty.quote,
         )
-        related = [
-            ("actor", "agency", step.actor),
-            ("recipient", types.get(duty.recipient or "", "agency"), duty.recipient),
-            ("level", "level", step.level),
-            *(("uses", types.get(name, "resource"), name) for name in step.uses),
-        ]
-        if types.get(duty.object) in ("place", "resource"):
-            related.append(("object", types[duty.object], duty.object))
-        made.edges += [(id, how, made.node(type, name)) for how, type, name in related if name]
+        made.edges += [(id, how, made.node(type, name)) for how, type, name in related[step.id]]
     links = [link for link in task.links if link.before in ids and link.after in ids]
     made.edges += [(ids[link.after], "after", ids[link.before]) for link in links]
     return made

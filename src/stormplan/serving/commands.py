@@ -1,7 +1,9 @@
 """`stormplan serve` and `stormplan up`."""
 
+import faulthandler
 import logging
 import os
+import signal
 import sys
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -66,6 +68,7 @@ def serve(
     ] = "info",
 ) -> None:
     from stormplan import telemetry
+    from stormplan.serving import memory
     from stormplan.serving.node import Node, Settings
 
     root, public = data or data_folder(), Listener(host, DEFAULT_PORT, tls_cert, tls_key)
@@ -90,6 +93,7 @@ def serve(
     )
     node = Node(name, settings)
     stop = stop_on_signals()
+    faulthandler.register(signal.SIGUSR1, 2)
     telemetry.start(name, log_level)
     if name == GATEWAY or setting("service_token") is None:
         Tokens(root).admin()
@@ -98,7 +102,9 @@ def serve(
         with node.serving():
             node.start_work()
             log.info("serving", extra={"fields": {"address": node.addresses[0]}})
-            stop.wait()
+            while not stop.wait(5):
+                node.check()
+                memory.trim()
     except StormplanError:
         raise
     except Exception as error:
@@ -119,10 +125,12 @@ def up(
     http_port: Annotated[int, _port("http-port", "For the console, likewise.")] = 0,
     only: Annotated[str, _option("only", "Run only these services: desk,extractor")] = "",
     metrics: Annotated[bool, _option("metrics", "Serve metrics for Prometheus.")] = False,
+    hung_after: Annotated[
+        float, _option("hung-after", "Seconds of silence before a restart.", min=1)
+    ] = 30,
     demo: Annotated[bool, typer.Option("--demo", help="Open on an invented drill.")] = False,
     json: Json = False,
 ) -> None:
-    from stormplan.serving.demo import play, stage
     from stormplan.serving.deployment import Deployment
 
     listener = Listener(host, port, tls_cert, tls_key)
@@ -136,9 +144,11 @@ def up(
         if status is None:
             return
         if demo:
-            sp = stack.enter_context(deployment.connect())
-            stage(sp)
-            Thread(target=play, args=(sp, stop), daemon=True).start()
+            from stormplan.serving.demo import Demo
+
+            replay = Demo(stack.enter_context(deployment.connect()))
+            replay.stage()
+            Thread(target=replay.play, args=(stop,), daemon=True).start()
         address, root = deployment.address, deployment.root
         if json:
             line = {"server": address, "token": deployment.token, "pids": deployment.pids}
@@ -148,7 +158,7 @@ def up(
             print("stormplan is up. Ctrl-C stops it.")
             for label, value in (lines | {"logs": root / "logs"}).items():
                 print(f"  {label:<9}{value}", flush=True)
-        deployment.supervise(stop, _tell)
+        deployment.supervise(stop, _tell, hung_after)
 
 
 def _tell(news: str) -> None:

@@ -32,8 +32,10 @@ from stormplan_desk.console.pages import (
     orders,
     pddl,
     plans,
+    public,
     review,
     storms,
+    timeline,
 )
 from stormplan_desk.console.visit import Office, Visit
 from stormplan_desk.console.wording import HERE, catalogue
@@ -46,8 +48,10 @@ PAGES = (
     pddl,
     incidents,
     checklist,
+    timeline,
     orders,
     storms,
+    public,
     messages,
     insight,
 )

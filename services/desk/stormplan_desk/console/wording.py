@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,10 @@ from typing import Any
 import jinja2
 
 from stormplan.model.desk.incidents import BoardItem
+from stormplan.model.desk.record import AuditEntry
 from stormplan.model.duty import Duty
 from stormplan.model.reading import Ladder
-from stormplan.model.task import Standing
+from stormplan.model.storms import KNOT_MS
 from stormplan_desk.console.translation import Translator
 
 HERE = Path(__file__).parent
@@ -51,12 +52,12 @@ class Wording:
         """Pass on a clone's rule or note, with its quantities by their names."""
         text = self.told(english, UTC)
         if self.language == "zh":
-            text = _DAY_OF_YEAR.sub(self._day, text).replace(" and ", " 且 ")
+            text = _DAY_OF_YEAR.sub(self._date_bound, text).replace(" and ", " 且 ")
         return re.sub(r"[a-z][a-z0-9_]+", self._quantity, text)
 
-    def _day(self, match: re.Match[str]) -> str:
+    def _date_bound(self, match: re.Match[str]) -> str:
         day = datetime.strptime(f"{match[2]} 2001", "%d %b %Y")
-        return f"日期 {'>' if match[1] == 'after' else '≤'} {day.month}月{day.day}日"
+        return f"日期 {'>' if match[1] == 'after' else '≤'} {self.day(day)}"
 
     def _quantity(self, match: re.Match[str]) -> str:
         return self.word(match[0], "quantity") if self.language == "zh" else match[0]
@@ -74,31 +75,54 @@ class Wording:
         if not (match := _PERIOD.fullmatch(iso)):
             return iso
         parts = zip(match.groups(), "WDHM", strict=True)
-        return " ".join(f"{count} {self.word(unit, 'unit')}" for count, unit in parts if count)
+        space = " " * (self.language == "en")
+        return space.join(f"{n}{space}{self.word(unit, 'unit')}" for n, unit in parts if n)
+
+    def from_now(self, time: datetime) -> str:
+        minutes = round((time - datetime.now(UTC)).total_seconds() / 60)
+        hours, rest = divmod(abs(minutes), 60)
+        parts = [f"{hours}H"] * bool(hours) + [f"{rest}M"] * (not hours or (hours < 6 and rest > 0))
+        span = self.period(f"P{hours // 24}D" if hours > 96 else f"PT{''.join(parts)}")
+        return self.say("in {span}" if minutes >= 0 else "{span} ago", span=span)
+
+    def subject(self, entry: AuditEntry) -> str:
+        """Name what was acted on. Only the desk's own words are translated, never a plan's."""
+        if entry.act == "declared":
+            *hazard, level = entry.subject.split(" ", 1)
+            return " ".join([*(self.word(one, "hazard") for one in hazard), self.level(level)])
+        if "step" in entry.details:
+            return _joined(entry.subject)
+        return (
+            "" if entry.act == "reported" else self.told(self.word(entry.subject, "subject"), UTC)
+        )
 
     def when(self, time: datetime | str, zone: tzinfo) -> str:
         local = (datetime.fromisoformat(time) if isinstance(time, str) else time).astimezone(zone)
-        day = (
-            f"{local.month}月{local.day}日" if self.language == "zh" else f"{local.day} {local:%b}"
-        )
         year = "" if local.year == datetime.now(zone).year else f"{local.year} "
-        return f"{year}{day} {local:%H:%M}"
+        return f"{year}{self.day(local)} {local:%H:%M}"
+
+    def day(self, day: date) -> str:
+        return f"{day.month}月{day.day}日" if self.language == "zh" else f"{day.day} {day:%b}"
 
 
 def work(duty: Duty | BoardItem) -> str:
-    """Join a verb and its object, with no space between Chinese words."""
-    return re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", f"{duty.action} {duty.object}".strip())
+    return _joined(f"{duty.action} {duty.object}".strip())
+
+
+def _joined(words: str) -> str:
+    """Chinese has no space between a verb and its object."""
+    return re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", words)
 
 
 def typhoon_first(ladders: Iterable[Ladder]) -> list[Ladder]:
     return sorted(ladders, key=lambda ladder: ladder.hazard not in ("typhoon", None))
 
 
-def rung(standing: Standing, ladders: Iterable[Ladder]) -> int:
+def rung(level: str | None, ladders: Iterable[Ladder], hazard: str | None) -> int:
     """Return how severe a level is, from 1, the worst, to 4, or 0 for none."""
     for ladder in ladders:
-        if ladder.hazard in (standing.hazard, None) and standing.level in ladder.levels:
-            return min(len(ladder.levels) - ladder.levels.index(standing.level), 4)
+        if ladder.hazard in (hazard, None) and level in ladder.levels:
+            return min(len(ladder.levels) - ladder.levels.index(level), 4)
     return 0
 
 
@@ -142,7 +166,11 @@ def templates(language: str) -> jinja2.Environment:
         "period": wording.period,
         "when": wording.when,
         "told": jinja2.pass_context(lambda context, text: wording.told(text, context["zone"])),
+        "day": wording.day,
         "rule": wording.rule,
+        "subject": wording.subject,
+        "from_now": wording.from_now,
+        "wind": lambda knots: f"{knots * KNOT_MS:.0f} m/s · {knots:.0f} kt",
         "rung": rung,
         "work": work,
         "typhoon_first": typhoon_first,

@@ -86,7 +86,8 @@ def change_user(v: User) -> Response:
     accounts, name, by = v.office.accounts, v["name"], v.caller.name
     match v.choice("act", ("add", "password", "remove", "admit")):
         case "add":
-            user = Caller(name=name, role=v.choice("role", ROLES), actors=tuple(v.every("actor")))
+            role = v.choice("role", ROLES)
+            user = Caller(name=name, role=role, actors=tuple(v.every("actor")) * (role == "agency"))
             accounts.add(user, v.raw("password"), by)
         case "password":
             accounts.set_password(name, v.raw("password"), by)

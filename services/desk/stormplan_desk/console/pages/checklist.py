@@ -1,26 +1,19 @@
-"""The checklists, marking their steps, and the schedule as a chart and as files."""
+"""The checklists, and marking their steps."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import get_args
 
 from fastapi import APIRouter, Response
 
 from stormplan.errors import NotFound
-from stormplan.model.desk.incidents import Board, ItemState, MarkState
-from stormplan.model.plan import Format
-from stormplan_desk.console.pages.incidents import show
-from stormplan_desk.console.visit import User, Visit, download
+from stormplan.model.desk.incidents import Board, MarkState
+from stormplan_desk.console.pages.incidents import STATES, pressing, show
+from stormplan_desk.console.visit import User, Visit
 
 router = APIRouter()
-STATES = get_args(ItemState)
-FORMATS: tuple[Format, ...] = ("svg", "xlsx", "ics")
-CHARTED_STEPS = 200
-"""A chart of more is unreadable, so it is shown an agency at a time."""
-_NEVER = datetime.max.replace(tzinfo=UTC)
 
 
-def _board(v: Visit, id: str) -> Board:
+def chosen_board(v: Visit, id: str) -> Board:
     """Return an agency's own board, or the one that is asked for; "-" names no one."""
     if v.caller.actors or v["actor"] != "-":
         return v.sp.desk.board(id, actors=v.caller.actors or filter(None, [v["actor"]]))
@@ -31,14 +24,14 @@ def _board(v: Visit, id: str) -> Board:
 
 @router.get("/incidents/{id}/checklist")
 def checklist(v: User, id: str) -> Response:
-    board, words = _board(v, id), v["q"].casefold()
+    board, words = chosen_board(v, id), v["q"].casefold()
     items = [
         item
         for item in board.items
         if item.state == "forbidden"
         or words in f"{item.actor or ''} {item.action} {item.object} {item.quote}".casefold()
     ]
-    items.sort(key=lambda one: (STATES.index(one.state), one.due or _NEVER))
+    items.sort(key=pressing)
     by_state = {state: [item for item in items if item.state == state] for state in STATES}
     steps = [item for item in items if item.state != "forbidden"]
     return show(
@@ -54,7 +47,8 @@ def checklist(v: User, id: str) -> Response:
 
 @router.get("/incidents/{id}/print")
 def printed(v: User, id: str) -> Response:
-    board = _board(v, id)
+    board = chosen_board(v, id)
+    board = replace(board, items=tuple(sorted(board.items, key=pressing)))
     return show(v, "printed", board.incident, board=board)
 
 
@@ -71,28 +65,3 @@ def mark(v: User, id: str) -> Response:
     state = v.choice("mark", get_args(MarkState))
     v.sp.desk.mark(id, v["step"], state, seen=v.number("seen"), note=v["note"], key=v.key)
     return v.done(f"/incidents/{id}/checklist", stay=True)
-
-
-@router.get("/incidents/{id}/timeline")
-def timeline(v: User, id: str) -> Response:
-    board = v.sp.desk.board(id)
-    planned = [item for item in board.items if item.start]
-    actors = list(dict.fromkeys(item.actor for item in planned if item.actor))
-    whole = len(planned) <= CHARTED_STEPS or not actors
-    actor = v["actor"] or ("" if whole else actors[0])
-    ready = planned or (board.job and board.job.state == "done")
-    values = {"actors": actors, "actor": actor, "whole": whole, "ready": ready}
-    return show(v, "timeline", board.incident, board=board, **values)
-
-
-@router.get("/incidents/{id}/schedule")
-def schedule(v: User, id: str) -> Response:
-    stored, kind = v.sp.desk.plan(id), v.choice("format", FORMATS)
-    drill = v.sp.desk.incident(id).drill
-    label = f"[{v.wording.say('DRILL')}] " * drill
-    task = replace(stored.task, title=label + stored.task.title)
-    data = v.sp.planner.render(task, stored.plan, kind, v["actor"] or None)
-    if kind != "svg":
-        return download(data, f"{'drill-' * drill}schedule.{kind}")
-    policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
-    return Response(data, headers=policy, media_type="image/svg+xml")

@@ -2,21 +2,34 @@
 
 from collections import Counter
 from datetime import UTC, datetime, timedelta
+from typing import get_args
 
 from fastapi import APIRouter, Response
 
 from stormplan.errors import BadInput
-from stormplan.model.desk.incidents import Amendment, Board, Incident
+from stormplan.model.desk.incidents import Amendment, Board, BoardItem, Incident, ItemState
+from stormplan.model.desk.messages import ClusterFilter
 from stormplan.model.plan import zone_named
 from stormplan.model.situation import Capacity, Declaration, Fact
 from stormplan_desk.console.visit import User, Visit
 
 router = APIRouter()
-LOG_PAGE = 100
+LOG_PAGE = 400
+WALL_ROWS = 6
+TROUBLE = ("overdue", "missed", "blocked")
+STATES = get_args(ItemState)
+_BASES = {"inherited": 1, "carried": 1, "response": 2, "phase": 2}
+_NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 def show(v: Visit, template: str, incident: Incident, **values: object) -> Response:
-    return v.page(template, 200, incident=incident, zone=zone_named(incident.zone), **values)
+    about = {"incident": incident, "document": v.sp.desk.document(incident.document)}
+    return v.page(template, 200, zone=zone_named(incident.zone), **about, **values)
+
+
+def pressing(item: BoardItem) -> tuple[int, datetime, int]:
+    """Sort by state and deadline, then what the level itself asks before the standing duties."""
+    return STATES.index(item.state), item.due or _NEVER, _BASES.get(item.basis, 0)
 
 
 def totals(board: Board) -> Counter[str]:
@@ -46,14 +59,30 @@ def overview(v: User, id: str) -> Response:
         tallies=sorted(
             board.tallies,
             key=lambda one: (
-                -sum(one.states.get(state, 0) for state in ("overdue", "missed", "blocked")),
+                -sum(one.states.get(state, 0) for state in TROUBLE),
                 -sum(one.states.values()),
             ),
         ),
-        document=desk.document(board.incident.document),
         watch=desk.storm_watch(id),
         proposals=desk.proposals(id),
         public=v.office.accounts.setting("public") == id,
+    )
+
+
+@router.get("/incidents/{id}/wall")
+def wall(v: User, id: str) -> Response:
+    desk, wanted = v.sp.desk, ClusterFilter(states=("new", "taken"), informative=True)
+    board = desk.board(id)
+    undone = [item for item in board.items if item.state in (*TROUBLE, "planned")]
+    return show(
+        v,
+        "wall",
+        board.incident,
+        board=board,
+        totals=totals(board),
+        pressing=sorted(undone, key=pressing)[:WALL_ROWS],
+        watch=desk.storm_watch(id),
+        clusters=desk.clusters(wanted, limit=WALL_ROWS - 2).clusters,
     )
 
 
@@ -67,7 +96,7 @@ def _amendment(v: Visit, incident: Incident) -> Amendment:
         try:
             return datetime.fromisoformat(v[name]).replace(tzinfo=zone_named(incident.zone))
         except ValueError:
-            raise BadInput(f"{v[name]!r} is not a time; write 2027-09-08 14:05") from None
+            raise BadInput("Give a time like 2027-09-08 14:05.") from None
 
     declaration = Declaration(
         level=v["level"] or None,
@@ -118,7 +147,9 @@ def handover(v: User, id: str) -> Response:
     hours = min(v.number("hours"), 24 * 365)
     found = v.sp.desk.handover(id, datetime.now(UTC) - timedelta(hours=hours) if hours else None)
     board = found.board
-    return show(v, "handover", board.incident, handover=found, board=board, totals=totals(board))
+    trouble = [item for item in board.items if item.state in TROUBLE]
+    values = {"handover": found, "board": board, "totals": totals(board), "trouble": trouble}
+    return show(v, "handover", board.incident, **values)
 
 
 @router.get("/incidents/{id}/log")

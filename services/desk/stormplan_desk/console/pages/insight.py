@@ -3,8 +3,10 @@
 from fastapi import APIRouter, Response
 
 from stormplan.errors import NotFound
+from stormplan.model.plan import zone_named
 from stormplan_desk.console.pages.incidents import show
 from stormplan_desk.console.visit import User
+from stormplan_desk.console.wording import rung
 
 router = APIRouter()
 
@@ -14,7 +16,15 @@ def goals(v: User, id: str) -> Response:
     answers = sorted(v.sp.desk.goals(id), key=lambda one: (not one.lagging, one.actor))
     board = v.sp.desk.board(id)
     steps = {item.step: item for item in board.items}
-    return show(v, "goals", board.incident, answers=v.paged(answers, 60), steps=steps)
+    # An agency's ticks may fit every level alike, which says nothing yet.
+    telling = [
+        one
+        for one in answers
+        if one.lagging or len({round(share, 2) for share in one.probabilities.values()}) > 1
+    ]
+    silent = {one.actor or one.case for one in answers} - {one.actor or one.case for one in telling}
+    values = {"answers": v.paged(telling, 60), "silent": sorted(silent), "steps": steps}
+    return show(v, "goals", board.incident, **values)
 
 
 @router.get("/incidents/{id}/goals/history")
@@ -23,11 +33,20 @@ def history(v: User, id: str) -> Response:
     if not events:
         raise NotFound("Nothing to infer from yet. Declare a level and tick some steps.")
     answers = list(v.sp.recognizer.follow(events[-1].model, events))[: len(events)]
-    series = {
-        v.wording.level(goal): [100 * answer.probabilities.get(goal, 0) for answer in answers]
+    incident, say = v.sp.desk.incident(id), v.wording
+    ladders = v.sp.desk.document(incident.document).ladders
+    hazard = incident.standings[0].hazard if incident.standings else None
+    series = [
+        {
+            "label": say.level(goal),
+            "tone": f"rung-{rung(goal, ladders, hazard)}",
+            "values": [round(100 * answer.probabilities.get(goal, 0), 1) for answer in answers],
+        }
         for goal in sorted(answers[-1].probabilities)
-    }
-    return show(v, "history", v.sp.desk.incident(id), events=events, series=series)
+    ]
+    labels = [say.when(one.time, zone_named(incident.zone)) if one.time else "" for one in events]
+    drawing = {"labels": labels, "series": series, "top": 100, "unit": "%", "stepped": True}
+    return show(v, "history", incident, events=events, drawing=drawing)
 
 
 @router.get("/incidents/{id}/reports")
@@ -50,4 +69,4 @@ def file_report(v: User, id: str) -> Response:
 
 @router.get("/reservoirs")
 def reservoirs(v: User) -> Response:
-    return v.page("reservoirs", gauges=v.paged(v.sp.desk.gauge_clones(), 20))
+    return v.page("reservoirs", gauges=v.paged(v.sp.desk.gauge_clones(), 10))

@@ -1,4 +1,4 @@
-"""A level's PDDL by either method, and solving a problem of one's own against it."""
+"""A level's plan and PDDL by either method, and solving a problem of one's own against it."""
 
 from threading import Lock
 from typing import get_args
@@ -8,6 +8,7 @@ from fastapi import APIRouter, Response
 
 from stormplan.client import Client
 from stormplan.model.desk.documents import Document
+from stormplan.model.plan import Format
 from stormplan.model.review import Review
 from stormplan.model.situation import Declaration, Situation
 from stormplan.model.task import Method, Task
@@ -17,6 +18,7 @@ from stormplan_desk.console.wording import typhoon_first
 
 router = APIRouter()
 SOLVE_SECONDS = 20
+FORMATS: tuple[Format, ...] = ("html", "xlsx")
 
 
 def compiled(v: Visit, document: Document, at: str) -> tuple[Review, Task, str]:
@@ -38,6 +40,9 @@ def _compile(sp: Client, document: Document, at: str, method: Method) -> tuple[R
 @router.get("/plans/{id}/pddl")
 def pddl(v: User, id: str) -> Response:
     _, task, at = compiled(v, document := v.sp.desk.document(id), v["at"])
+    if v["format"]:
+        kind, plan = v.choice("format", FORMATS), v.sp.planner.schedule(task, zone=str(v.zone))
+        return download(v.sp.planner.render(task, plan, kind), f"plan-{task.method}.{kind}")
     if v["get"]:
         part = v.choice("get", ("domain", "problem"))
         return download(getattr(task, part), f"{part}.pddl")

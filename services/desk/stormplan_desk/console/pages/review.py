@@ -110,6 +110,13 @@ def review(v: User, id: str) -> Response:
     )
 
 
+@router.get("/plans/{id}/table")
+def table(v: User, id: str) -> Response:
+    shown = sheet(v.sp, document := v.sp.desk.document(id), document.version)
+    values = {"duties": shown.review.duties, "flagged": shown.flagged, "bulk_cells": BULK_CELLS}
+    return v.page("table", 200, document=document, **values)
+
+
 def _before(versions: list[ReviewVersion]) -> int:
     """Return the version that an undo restores; undoing again goes further back."""
     notes, version = {one.version: one.note for one in versions}, versions[-1].version
@@ -121,7 +128,7 @@ def _before(versions: list[ReviewVersion]) -> int:
 def _cells(review: Review, id: str) -> dict[str, str]:
     duty = next((duty for duty in review.duties if duty.id == id), None)
     if duty is None:
-        raise NotFound(f"there is no duty {id!r}")
+        raise NotFound("That is no longer in the plan. Reload the page.")
     detail = next((one for one in review.details if one.duty == id), Detail(duty=id))
     minutes = detail.duration and f"{detail.duration.total_seconds() / 60:g} min"
     lists = {
@@ -135,25 +142,26 @@ def _cells(review: Review, id: str) -> dict[str, str]:
     )
 
 
-def _opened(v: Visit, id: str) -> Sheet:
-    return sheet(
-        v.sp, (document := v.sp.desk.document(id)), v.number("version") or document.version
-    )
+def _opened(v: Visit, id: str) -> tuple[Sheet, int]:
+    document = v.sp.desk.document(id)
+    version = v.number("version") or document.version
+    return sheet(v.sp, document, version), version
 
 
 @router.get("/plans/{id}/duty")
 def duty_form(v: User, id: str) -> Response:
-    shown = _opened(v, id)
+    shown, version = _opened(v, id)
     if v["duty"]:
         cells = _cells(shown.review, v["duty"])
     elif row := next((row for row in shown.rows if row.number == v.number("row")), None):
         quote = next((quote for quote in row.unread if v["words"] in quote), row.clause.text)
         cells = {"quote": quote, "section": row.clause.section, "action": v["words"]}
     else:
-        raise NotFound("there is no such clause")
+        raise NotFound("That is no longer in the plan. Reload the page.")
     return v.page(
         "duty",
         id=id,
+        version=version,
         cells=defaultdict(str, cells),
         review=shown.review,
         choices={"modality": get_args(Modality), "phase": get_args(Phase)},
@@ -164,7 +172,7 @@ def duty_form(v: User, id: str) -> Response:
 def save_duty(v: User, id: str) -> Response:
     given = {name: v[name] for name in c.CELLS if name in v.form}
     if v["duty"]:
-        old = _cells(_opened(v, id).review, v["duty"])
+        old = _cells(_opened(v, id)[0].review, v["duty"])
         changed = {name: text for name, text in given.items() if text != old[name]}
         return _correct(v, id, [c.EditDuty(duty=v["duty"], cells=changed)])
     return _correct(v, id, [c.AddDuty(cells={name: text for name, text in given.items() if text})])

@@ -1,29 +1,25 @@
-"""The map's data, choosing an incident's storm, and the public page."""
+"""The map's data, and choosing an incident's storm."""
 
 import gzip
 import json
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
-from threading import Condition
+from itertools import islice
 from typing import Any
 
-from cachetools import TTLCache, cached
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
-from stormplan.caller import Caller
-from stormplan.client import Client
-from stormplan.errors import BadInput, NotFound
-from stormplan.model.desk.incidents import Incident
+from stormplan.errors import BadInput
 from stormplan.model.desk.messages import ClusterFilter
 from stormplan.model.desk.storms import Following, StormWatch
 from stormplan.model.geography import land, shapes
 from stormplan.model.storms import Site
 from stormplan_desk.console.pages.incidents import show
-from stormplan_desk.console.visit import Anyone, User, Visit
+from stormplan_desk.console.visit import User, Visit
 
 router = APIRouter()
-PUBLIC = Caller(name="service:public-page", role="viewer")
 MAPPED_CLUSTERS = 300
 
 
@@ -39,7 +35,7 @@ def coast() -> Response:
     return Response(_coast(), headers=headers, media_type="application/json")
 
 
-def _shapes(watch: StormWatch) -> dict[str, Any]:
+def shapes_of(watch: StormWatch) -> dict[str, Any]:
     storms, approaches = filter(None, [watch.storm]), filter(None, [watch.approach])
     return shapes.geojson(storms, approaches, watch.alerts)
 
@@ -56,13 +52,21 @@ def map_data(v: User, id: str) -> Response:
         }
         for one in v.sp.desk.clusters(wanted, limit=MAPPED_CLUSTERS).clusters
     ]
-    return JSONResponse({"shapes": _shapes(v.sp.desk.storm_watch(id)), "clusters": clusters})
+    return JSONResponse({"shapes": shapes_of(v.sp.desk.storm_watch(id)), "clusters": clusters})
 
 
 @router.get("/incidents/{id}/storm")
 def storm_form(v: User, id: str) -> Response:
+    return _storm_form(v, id, [])
+
+
+def _storm_form(v: Visit, id: str, sent: list[str]) -> Response:
     desk = v.sp.desk
-    return show(v, "storm", desk.incident(id), storms=desk.storms(), watch=desk.storm_watch(id))
+    storms, watch = desk.storms(), desk.storm_watch(id)
+    new = [one.key for one in storms if one.key in sent]
+    chosen = new[0] if new else watch.storm and watch.storm.key
+    values = {"storms": storms, "watch": watch, "chosen": chosen, "ended": sent and not new}
+    return show(v, "storm", desk.incident(id), **values)
 
 
 @router.post("/incidents/{id}/storm")
@@ -80,37 +84,11 @@ def follow(v: User, id: str) -> Response:
 
 @router.post("/bulletins")
 def post_bulletin(v: User) -> Response:
-    v.sp.ingest.post_bulletin("alert" if v["kind"] == "alert" else "track", *v.file())
-    return v.done("/", stay=True)
-
-
-@router.post("/incidents/{id}/public")
-def publish(v: User, id: str) -> Response:
-    v.caller.require("admin", "the public page")
-    v.office.accounts.set("public", v.sp.desk.incident(id).id if v["shown"] else "")
-    return v.done(f"/incidents/{id}", stay=True)
-
-
-@cached(TTLCache(1, 5), key=lambda sp, id: id, condition=Condition())
-def _published(sp: Client, id: str) -> tuple[Incident, StormWatch]:
-    """However many people ask, the desk is asked once in five seconds."""
-    watch = sp.desk.storm_watch(id)
-    alerts = tuple(one for one in watch.alerts if one.alert.scope == "Public")
-    return sp.desk.incident(id), StormWatch(at=watch.at, storm=watch.storm, alerts=alerts)
-
-
-def _public(v: Visit) -> tuple[Incident, StormWatch]:
-    if not (id := v.office.accounts.setting("public")):
-        raise NotFound("Nothing is published here at present.")
-    return _published(v.office.client_for(PUBLIC), id)
-
-
-@router.get("/public")
-def public(v: Anyone) -> Response:
-    incident, watch = _public(v)
-    return show(v, "public", incident, watch=watch)
-
-
-@router.get("/public/map.json")
-def public_map(v: Anyone) -> Response:
-    return JSONResponse({"shapes": _shapes(_public(v)[1]), "clusters": []})
+    """After a track, offer its storm, which reaches the record by the bus."""
+    desk, id = v.sp.desk, v["incident"]
+    keys = v.sp.ingest.post_bulletin("alert" if v["kind"] == "alert" else "track", *v.file())
+    if v["kind"] == "alert" or not id:
+        return v.done("/", stay=True)
+    with closing(desk.watch(topics=["storms"])) as notices:
+        any({one.key for one in desk.storms(past=True)} >= {*keys} for _ in islice(notices, 2))
+    return _storm_form(v, id, keys)

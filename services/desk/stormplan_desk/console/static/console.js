@@ -24,6 +24,7 @@ function complain(text, form) {
 
 function acknowledge(text) {
   const line = Object.assign(document.createElement("p"), { textContent: text, className: "notice done" });
+  $("#toast > .done")?.remove();
   $("#toast").append(line);
   setTimeout(() => line.remove(), 4000);
 }
@@ -35,7 +36,10 @@ function signInAgain() {
 // Redrawing
 
 const keepWhatTheUserDid = {
-  beforeNodeMorphed: (old) => !old.dataset || !("keep" in old.dataset),
+  beforeNodeMorphed(old, fresh) {
+    if (old.matches?.("template")) old.innerHTML = fresh.innerHTML;
+    return !old.matches?.("template, [data-keep]");
+  },
   beforeAttributeUpdated: (name, element) =>
     !["open", "checked", "selected"].includes(name) &&
     !(name === "value" && element.matches("input:not([type=hidden], [type=checkbox]), textarea")),
@@ -141,6 +145,7 @@ function openDialog(html) {
   dialog.close();
   $("div", dialog).replaceChildren(...$("#content", parse(html)).childNodes);
   dialog.showModal();
+  document.dispatchEvent(new Event("redrawn"));
 }
 
 function closeDialog() {
@@ -177,7 +182,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (sending.has(form) || (form.dataset.ask && !confirm(form.dataset.ask))) return;
   const data = new FormData(form, event.submitter), bar = $("progress", form);
-  const receipt = event.submitter?.dataset.receipt;
+  const receipt = event.submitter?.dataset.receipt ?? `✓ ${document.body.dataset.saved}`;
   const said = JSON.stringify([form.getAttribute("action"), ...data], (_, value) =>
     value instanceof File ? [value.name, value.size, value.lastModified] : value);
   if (!unanswered.has(said)) unanswered.set(said, crypto.getRandomValues(new Uint32Array(4)).join("-"));
@@ -198,9 +203,9 @@ document.addEventListener("submit", (event) => {
     if (status === 204) {
       form.reset();
       closeDialog();
-      if (receipt) acknowledge(receipt);
+      acknowledge(receipt);
     } else complain(request.responseText || document.body.dataset.unsent, form);
-    if (topics && [204, 409].includes(status)) redraw();
+    if ([204, 409].includes(status)) redraw();
   };
   sending.add(form);
   form.ariaBusy = "true";
@@ -227,4 +232,7 @@ document.addEventListener("keydown", (event) => {
   if (move || control) event.preventDefault();
 });
 
+for (const tab of document.querySelectorAll("nav:not(.pager) > [aria-current]")) {
+  tab.parentNode.scrollLeft = tab.offsetLeft - (tab.parentNode.clientWidth - tab.offsetWidth) / 2;
+}
 if ($("[data-print=now]")) addEventListener("load", () => print());
