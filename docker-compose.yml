@@ -12,6 +12,8 @@ x-confined: &confined
 
 x-service: &service
   <<: *confined
+  # Built here or loaded from a file: whatever a public registry holds by that name is not ours.
+  pull_policy: never
   init: true
   stop_grace_period: 20s
   env_file: deploy/config/services.env
@@ -33,7 +35,7 @@ x-build: &build
 x-hosting: &hosting
   <<: *confined
   image: stormplan/hosting:0.1.0
-  build: { <<: *build, args: { IMAGE: hosting } }
+  pull_policy: never
   healthcheck: { disable: true }
 
 services:
@@ -116,11 +118,13 @@ services:
   advisor:
     <<: *service
     image: stormplan/advisor:0.1.0
-    build: { <<: *build, args: { IMAGE: advisor } }
+    build:
+      <<: *build
+      args: { IMAGE: advisor, ADVISOR_MODELS: "${STORMPLAN_ADVISOR_MODELS:-yes}" }
     command: [serve, advisor]
 
   cloner:
-    <<: [*with-redis, *service]
+    <<: *service
     image: stormplan/cloner:0.1.0
     build: { <<: *build, args: { IMAGE: cloner } }
     command: [serve, cloner]
@@ -177,6 +181,7 @@ services:
   secrets:
     <<: *hosting
     profiles: [setup]
+    build: { <<: *build, args: { IMAGE: hosting } }
     restart: "no"
     entrypoint: [stormplan, secrets, /deploy/secrets, "--host=${STORMPLAN_NAME:-localhost}"]
     working_dir: /deploy

@@ -19,18 +19,18 @@ patches:
   - path: kubernetes/every-pod.yaml
     target: { kind: Deployment|StatefulSet }
 
-# Put your registry's host in front of each: newName: registry.example/stormplan/desk
+# Put your own registry in place of registry.invalid.
 images:
-  - { name: stormplan/advisor, newName: stormplan/advisor, newTag: 0.1.0 }
-  - { name: stormplan/cloner, newName: stormplan/cloner, newTag: 0.1.0 }
-  - { name: stormplan/compiler, newName: stormplan/compiler, newTag: 0.1.0 }
-  - { name: stormplan/desk, newName: stormplan/desk, newTag: 0.1.0 }
-  - { name: stormplan/extractor, newName: stormplan/extractor, newTag: 0.1.0 }
-  - { name: stormplan/extractor-gpu, newName: stormplan/extractor-gpu, newTag: 0.1.0 }
-  - { name: stormplan/gateway, newName: stormplan/gateway, newTag: 0.1.0 }
-  - { name: stormplan/ingest, newName: stormplan/ingest, newTag: 0.1.0 }
-  - { name: stormplan/planner, newName: stormplan/planner, newTag: 0.1.0 }
-  - { name: stormplan/recognizer, newName: stormplan/recognizer, newTag: 0.1.0 }
+  - { name: stormplan/advisor, newName: registry.invalid/stormplan/advisor, newTag: 0.1.0 }
+  - { name: stormplan/cloner, newName: registry.invalid/stormplan/cloner, newTag: 0.1.0 }
+  - { name: stormplan/compiler, newName: registry.invalid/stormplan/compiler, newTag: 0.1.0 }
+  - { name: stormplan/desk, newName: registry.invalid/stormplan/desk, newTag: 0.1.0 }
+  - { name: stormplan/extractor, newName: registry.invalid/stormplan/extractor, newTag: 0.1.0 }
+  - { name: stormplan/extractor-gpu, newName: registry.invalid/stormplan/extractor-gpu, newTag: 0.1.0 }
+  - { name: stormplan/gateway, newName: registry.invalid/stormplan/gateway, newTag: 0.1.0 }
+  - { name: stormplan/ingest, newName: registry.invalid/stormplan/ingest, newTag: 0.1.0 }
+  - { name: stormplan/planner, newName: registry.invalid/stormplan/planner, newTag: 0.1.0 }
+  - { name: stormplan/recognizer, newName: registry.invalid/stormplan/recognizer, newTag: 0.1.0 }
 
 configMapGenerator:
   - name: services

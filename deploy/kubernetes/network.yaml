@@ -72,7 +72,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app, operator: In, values: [cloner, gateway, ingest, recognizer] }
+              - { key: app, operator: In, values: [gateway, ingest, recognizer] }
       ports: [{ port: 6379 }]
 ---
 apiVersion: networking.k8s.io/v1

@@ -224,15 +224,9 @@ spec:
         - name: service
           image: stormplan/cloner
           args: [serve, cloner]
-          env:
-            - { name: STORMPLAN_REDIS_URL_FILE, value: /run/secrets/redis-url }
           resources:
             requests: { cpu: 100m, memory: 256Mi }
             limits: { memory: 2Gi }
       volumes:
         - { name: data, emptyDir: {} }
-        - name: secrets
-          projected:
-            sources:
-              - secret: { name: services }
-              - secret: { name: redis-url }
+        - { name: secrets, secret: { secretName: services } }

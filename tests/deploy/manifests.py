@@ -134,7 +134,7 @@ def _selects(selector, labels):
 
 def _image(tag, builder):
     name = tag.partition(":")[0]
-    return builder.build(Path(name).name) if name.startswith("stormplan/") else official(tag)
+    return builder.build(Path(name).name) if "stormplan/" in name else official(tag)
 
 
 def _contents(objects, volume):

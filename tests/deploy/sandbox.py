@@ -6,6 +6,7 @@ its volumes. It runs as its own user, and finds the others by DNS. No network re
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -81,7 +82,9 @@ class Host(ExitStack):
             self._running[name] = self._spawn(command, stdin=DEVNULL, stdout=log, stderr=STDOUT)
 
     def kill(self, name):
-        self._running[name].kill()
+        """End the container's first process, which takes all the others with it."""
+        outer = self._running[name].pid
+        os.kill(int(Path(f"/proc/{outer}/task/{outer}/children").read_text()), signal.SIGKILL)
         self._running[name].wait()
 
     def wait_until_healthy(self, name):

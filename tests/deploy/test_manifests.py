@@ -44,18 +44,22 @@ def test_every_library_is_pinned_within_the_projects_bounds_and_no_index_is_name
 
 def test_compose_and_kubernetes_run_the_same_images_of_this_release(compose, kubernetes):
     for name, pod in pod_specs(kubernetes).items():
-        assert pod["containers"][0]["image"] == compose["services"][name]["image"]
-    built = {s["image"]: s["build"]["args"] for s in compose["services"].values() if "build" in s}
+        image = pod["containers"][0]["image"]
+        assert not image.startswith("stormplan/"), "a stranger may own that name on Docker Hub"
+        assert image.removeprefix("registry.invalid/") == compose["services"][name]["image"]
+    ours = [each for each in compose["services"].values() if each["image"].startswith("stormplan/")]
+    assert {each["pull_policy"] for each in ours} == {"never"}
+    built = {each["image"]: each["build"]["args"]["IMAGE"] for each in ours if "build" in each}
     groups = (re.fullmatch("image-(.+)", group) for group in PROJECT["dependency-groups"])
     names = {group[1] for group in groups if group}
-    assert built == {f"stormplan/{n}:{version('stormplan')}": {"IMAGE": n} for n in names}
+    assert built == {f"stormplan/{n}:{version('stormplan')}": n for n in names}
     assert names >= SERVICES
 
 
 def test_no_container_of_composes_is_root_writable_or_unchecked(compose):
     for name, service in compose["services"].items():
         assert (service["read_only"], service["cap_drop"]) == (True, ["ALL"]), name
-        if "build" not in service:
+        if not service["image"].startswith("stormplan/"):
             assert not service["user"].startswith("0") and service["healthcheck"]["test"], name
         assert "ca.key" not in [secret["source"] for secret in service.get("secrets", ())]
         for variable in service.get("environment", {}):

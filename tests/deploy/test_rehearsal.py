@@ -175,13 +175,17 @@ def test_the_autoscaler_reaches_the_gateway_and_copies_what_compose_labelled(doc
     eventually(lambda: re.search("messages wait|works again", docker.log("autoscale")))
 
 
-def test_the_database_refuses_plain_text_and_its_superuser(docker, checkout):
+def test_the_database_takes_the_secrets_password_after_a_crash_and_only_over_tls(docker, checkout):
     password = (checkout / "deploy/secrets/postgres-password").read_text()
 
     def ask(user, tls):
         url = f"postgresql://{user}:{password}@127.0.0.1/stormplan?sslmode={tls}"
         return docker.run("postgres", "psql", "-Atc", "SHOW is_superuser", url, check=False)
 
+    docker.run("postgres", "psql", "-U", "postgres", "-c", "ALTER ROLE stormplan PASSWORD 'old'")
+    docker.kill("postgres")
+    docker.launch("postgres")
+    docker.wait_until_healthy("postgres")
     assert ask("stormplan", "require").stdout == b"off\n"
     assert b"no pg_hba.conf entry" in ask("stormplan", "disable").stderr
     assert b"no pg_hba.conf entry" in ask("postgres", "require").stderr
