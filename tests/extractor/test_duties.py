@@ -190,3 +190,84 @@ def test_the_duties_of_a_real_plan_match_its_key(local, shared, name):
     document = shared / "data" / key["document"]
     reading = local.extractor.read(document.read_bytes(), document.name)
     assert score(key, json.loads(to_json({"duties": reading.duties})), document)["f1"] > 0.85
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("低洼区人员未及时撤离，被洪水围困。", "低洼区人员 | !撤离 | -"),
+        ("Owners need not launch their boats.", "Owners | !launch | their boats"),
+        ("Staff are not required to attend.", "Staff | attend | -"),
+        ("高层住户无需转移。", "高层住户 | 转移 | -"),
+    ],
+)
+def test_a_release_or_a_ban_that_no_word_makes_is_unread_and_no_duty(text, line):
+    reading = assembled((text, [line], {}))
+    assert (brief(reading), [one.quote for one in reading.unread]) == ([], [text])
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "modality"),
+    [
+        ("Guests may stay at the hall.", "Guests | !stay | at the hall", "may"),
+        ("根据核定情况，财政局下拨资金。", "财政局 | ?下拨 | 资金", "must"),
+        ("必要时，财政局及时下拨资金。", "财政局 | ?下拨 | 资金", "may"),
+    ],
+)
+def test_a_modality_needs_a_word_that_bears_it_out(text, line, modality):
+    assert [duty.modality for duty in assembled((text, [line], {})).duties] == [modality]
+
+
+def test_a_verb_inside_a_condition_is_no_duty():
+    lines = ["各组 | 启动 | 二级响应", "= | 进驻 | 指挥中心 | C 启动二级响应时"]
+    reading = assembled(("各组在启动二级响应时进驻指挥中心。", lines, {}))
+    assert brief(reading) == [("各组", "进驻", "指挥中心")]
+
+
+def test_a_verb_does_not_take_the_subject_before_last_too():
+    lines = ["水务局 | 巡查 | 堤防", "水务局 + 公安局 | 封闭 | 道路"]
+    reading = assembled(("水务局巡查堤防，公安局封闭道路。", lines, {}))
+    assert brief(reading) == [("水务局", "巡查", "堤防"), ("公安局", "封闭", "道路")]
+
+
+@pytest.mark.parametrize(
+    ("subject", "tagged", "actors"),
+    [
+        ("气象、农业、海事局等部门", "气象 + 农业 + 海事局", ["气象部门", "农业部门", "海事局"]),
+        ("公安、交通部门", "公安 + 交通部门", ["公安部门", "交通部门"]),
+        ("电网、移动等单位", "电网 + 移动", ["电网", "移动"]),
+    ],
+)
+def test_the_bodies_of_a_list_share_its_last_word(subject, tagged, actors):
+    reading = assembled((f"{subject}加强值班。", [f"{tagged} | 加强 | 值班"], {}))
+    assert [duty.actor for duty in reading.duties] == actors
+
+
+def test_a_prohibition_is_not_negated_twice():
+    reading = assembled(("No tug may enter the basin.", ["No tug | !enter | the basin"], {}))
+    assert brief(reading) == [("tug", "!enter", "the basin")]
+
+
+def test_what_is_reported_at_once_keeps_no_interval_of_the_clause_before():
+    lines = ["各县 | 报送 | 动态 | T 每6小时", "= | 报告 | 险情 | T 每6小时"]
+    reading = assembled(("各县每6小时报送动态，险情随时报告。", lines, {}))
+    assert [duty.every for duty in reading.duties] == ["PT6H", None]
+
+
+def test_an_object_ends_before_the_next_duty():
+    lines = ["队员 | 进入 | 岗位、全力投入抢险", "= | 投入 | 抢险"]
+    assert brief(assembled(("队员进入岗位、全力投入抢险。", lines, {})))[0][2] == "岗位"
+
+
+@pytest.mark.parametrize(("word", "listed"), [("召开", True), ("堤防", False)])
+def test_a_likely_second_verb_that_gave_no_duty_makes_its_sentence_unread(word, listed):
+    text = "水务局巡查堤防，召开会议。"
+    tagged = Tagged(notation.frames(text, ["水务局 | 巡查 | 堤防"]), [(text.index(word), 0.3)])
+    reading = with_duties(Reading(clauses=(Clause(text=text),)), [tagged], lambda _: 1.0, "test")
+    assert (len(reading.duties), bool(reading.unread)) == (1, listed)
+
+
+def test_a_name_is_not_cut_inside_its_brackets():
+    lines = ["各县（市 + 区）政府 | 转移 | 群众"]
+    reading = assembled(("各县（市、区）政府转移群众。", lines, {}))
+    assert [duty.actor for duty in reading.duties] == ["各县（市、区）政府"]

@@ -50,3 +50,27 @@ def test_embeddings_put_like_meanings_together(sp):
 def test_a_request_past_the_limit_is_refused(local):
     with pytest.raises(BadInput, match="split it"):
         local.extractor.triples([""] * (engine.MAX_TEXTS + 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("The town's mayor, Ana Cruz, closed the port.", ("Ana Cruz", "is", "The town's mayor")),
+        ("The town's mayor, Ana Cruz, closed the port.", ("Ana Cruz", "closed", "the port")),
+        ("The bridge, which was built in 1950, collapsed.", ("The bridge", "collapsed", "")),
+        (
+            "We counted the houses damaged by the surge.",
+            ("the houses", "be damaged by", "the surge"),
+        ),
+        ("There is a landslide.", ("a landslide", "is", "")),
+        ("The dam, officials said, will hold.", ("officials", "said", "The dam will hold")),
+    ],
+)
+def test_a_triple_reads_rightly_on_its_own(local, text, wanted):
+    found = local.extractor.triples([text])
+    assert wanted in [(triple.subject, triple.predicate, triple.object) for triple in found]
+
+
+def test_a_whole_statement_ranks_above_a_fragment(local):
+    found = local.extractor.triples(["Crews closed the road.", "Waiting to leave."])
+    assert max(found, key=lambda triple: triple.confidence).line == 1

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from stormplan.model.duty import ActorSource, Duty, Modality, Span
 from stormplan.model.language import Language, language_of, lexicon, pattern, sentences
 from stormplan.model.reading import Clause, Reading, Unread
+from stormplan_extractor.duties.mending import mended
 from stormplan_extractor.duties.subjects import with_subjects
 from stormplan_extractor.duties.times import Kind, stated
 from stormplan_extractor.duties.wording import Wording
@@ -17,6 +18,8 @@ from stormplan_extractor.tagging.tagger import Tagged
 
 DOUBT = 0.08
 """A sentence without a duty is unread if the tagger gave any of its words this much chance."""
+SECOND_DOUBT = 0.15
+"""With this much, so is one that gave other duties."""
 LONGEST_LIST = 240
 """Characters of a list of things that are copied into the duty that introduces it."""
 
@@ -46,8 +49,9 @@ def with_duties(
     passed: dict[int | None, _Inherited] = {}
     for at, clause in enumerate(reading.clauses):
         above = passed.get(clause.lead_in, _Inherited())
-        frames, doubts = tags.get(at, Tagged([], []))
+        raw, doubts = tags.get(at, Tagged([], []))
         language = language_of(clause.text)
+        frames = list(mended(clause.text, raw, language))
         floors = [0, *(frame.predicate.end for frame in frames)]
         completed = zip(with_subjects(clause.text, frames, language), floors, strict=False)
         said = [Wording(clause.text, frame, language, floor) for frame, floor in completed]
@@ -68,11 +72,20 @@ def with_duties(
                 actors, source = _actors(clause, one, above, duties[-1] if duties else None)
                 duty = replace(duty, actor_from=source, confidence=confidence(one.frame))
                 duties += [replace(duty, actor=actor) for actor in actors]
-            doubt = max((chance for place, chance in doubts if start <= place < end), default=0)
-            expected = doubt >= DOUBT or bool(above.leads and at not in listed)
-            if _is_unread(quote, own, expected, end >= len(clause.text.rstrip()), language):
+            doubt = _doubt([pair for pair in doubts if start <= pair[0] < end], own)
+            refused = any(start <= frame.predicate.start < end for frame in raw)
+            expected = doubt >= DOUBT or refused or bool(above.leads and at not in listed)
+            last = end >= len(clause.text.rstrip())
+            if doubt >= SECOND_DOUBT or _is_unread(quote, own, expected, last, language):
                 unread.append(_unread(clause, at, quote))
     return replace(reading, duties=tuple(_identified(duties)), unread=tuple(unread))
+
+
+def _doubt(doubts: list[tuple[int, float]], own: list[Wording]) -> float:
+    """Return the greatest chance of a verb among the words that no duty accounts for."""
+    marks = [mark for one in own for mark in (one.frame.predicate, *one.frame.arguments)]
+    free = (chance for at, chance in doubts if not any(m.start - 2 <= at < m.end for m in marks))
+    return max(free, default=0)
 
 
 def _is_unread(
@@ -138,7 +151,7 @@ def _duty(clause: Clause, said: Wording, above: _Inherited) -> Duty:
 def _actors(
     clause: Clause, said: Wording, above: _Inherited, last: Duty | None
 ) -> tuple[Sequence[str | None], ActorSource]:
-    if named := _named(said):
+    if named := said.actors:
         return [_referent(actor, said, last) for actor in named], "text"
     if above.actors:
         return above.actors, "lead-in"
@@ -157,11 +170,6 @@ def _referent(actor: str, said: Wording, last: Duty | None) -> str:
     return actor
 
 
-def _named(said: Wording) -> list[str]:
-    pronoun = pattern(said.language, "duties", "pronoun")
-    return [actor for actor in said.all("actor") if not pronoun.fullmatch(actor)]
-
-
 def _passed_down(
     clause: Clause, closing: str, said: list[Wording], above: _Inherited, language: Language
 ) -> _Inherited:
@@ -174,7 +182,7 @@ def _passed_down(
     elif pattern(language, "duties", "allows_list").search(closing):
         modality = "may"
     leads = [one for one in said[-1:] if one.frame.predicate.label == "lead"]
-    actors = _named(said[-1]) if said else []
+    actors = said[-1].actors if said else []
     return _Inherited(actors or above.actors, modality, [*leads, *above.leads])
 
 

@@ -14,18 +14,40 @@ def with_subjects(text: str, frames: Sequence[Frame], language: Language) -> Ite
     last: Frame | None = None
     meetings = [match.span() for match in pattern(language, "duties", "guests").finditer(text)]
     for frame in frames:
-        actors = [one for mark in _actors(frame) for one in _bodies(text, mark, language)]
+        whole = _bracketed(text, _actors(frame))
+        actors = [one for mark in whole for one in _bodies(text, mark, language)]
         verb = frame.predicate.start
         if any(start <= verb < end for start, end in meetings):
             yield _with(frame, actors)
             continue
         actors = [m for m in actors if not any(a <= m.start < b <= verb for a, b in meetings)]
+        actors = _nearest_list(actors, frames, verb)
+        if last and actors and set(actors) < set(_actors(last)):
+            actors = _actors(last)
         if last and not actors:
             between = text[last.predicate.end : frame.predicate.start]
             if pattern(language, "duties", "chained").fullmatch(between):
                 actors = _actors(last)
         last = _with(frame, actors)
         yield last
+
+
+def _bracketed(text: str, actors: list[Mark]) -> list[Mark]:
+    """Join the pieces of a name that was cut inside its brackets."""
+    joined: list[Mark] = []
+    for mark in actors:
+        name = text[joined[-1].start : joined[-1].end] if joined else ""
+        unclosed = sum(map(name.count, "(（")) > sum(map(name.count, ")）"))
+        joined.append(joined.pop()._replace(end=mark.end) if unclosed else mark)
+    return joined
+
+
+def _nearest_list(actors: list[Mark], frames: Sequence[Frame], verb: int) -> list[Mark]:
+    """Of subjects with another duty's verb between them, keep those nearest to this one's."""
+    verbs = [frame.predicate.start for frame in frames]
+    before = [mark.start for mark in actors if mark.start < verb]
+    floor = max((at for at in verbs if before and at < before[-1]), default=-1)
+    return [mark for mark in actors if mark.start > floor]
 
 
 def _with(frame: Frame, actors: list[Mark]) -> Frame:

@@ -47,7 +47,8 @@ class Wording:
         fronted = 0 <= self.text.find(first) < self.frame.predicate.start
         if rest and fronted and pattern(self.language, "duties", "theme").match(first):
             # Run together, "水位不得超过汛限" would read "超过水位汛限".
-            return f"{gap.join(rest)}（{first}）"
+            after = gap.join(rest)
+            return after if first in after else f"{after}（{first}）"
         words = gap.join([first, *rest])
         return pattern(self.language, "duties", "fronting").sub("", words)
 
@@ -57,14 +58,22 @@ class Wording:
 
     @property
     def modality(self) -> Modality:
-        """The tagger's choice, unless a modal word right before the verb says otherwise."""
-        label, start, _ = self.frame.predicate
-        before = self.text[max(0, start - 40) : start]
-        if pattern(self.language, "duties", "forbids").search(before):
-            return "must_not"
-        if label == "must" and pattern(self.language, "duties", "allows").search(before):
-            return "may"
-        return cast(Modality, label)
+        return cast(Modality, self.frame.predicate.label)
+
+    @property
+    def actors(self) -> list[str]:
+        """The bodies that the text names, each with the last word that their list shares."""
+        names = self.all("actor")
+        if self.modality == "must_not":
+            names = [pattern(self.language, "duties", "denial").sub("", name) for name in names]
+        end = max((mark.end for mark in self.frame.arguments if mark.label == "actor"), default=0)
+        shared = pattern(self.language, "duties", "shared_head")
+        head = shared.match(self.text, end) or shared.fullmatch(self.text, max(0, end - 2), end)
+        if head and len(names) > 1:
+            headless = pattern(self.language, "duties", "headless")
+            names = [name + head[1] if headless.fullmatch(name) else name for name in names]
+        pronoun = pattern(self.language, "duties", "pronoun")
+        return [name for name in names if not pronoun.fullmatch(name)]
 
     def time(self, kind: Kind) -> tuple[str, str] | None:
         """Return the duration and wording of the interval or deadline.

@@ -58,7 +58,7 @@ class Network(Protocol):
 class Tagged(NamedTuple):
     frames: list[Frame]
     doubts: list[tuple[int, float]]
-    """Where no predicate was tagged but one might start: the character and the probability."""
+    """Where no duty's verb was tagged but one might start: the character and the probability."""
 
 
 class _Found(NamedTuple):
@@ -146,7 +146,8 @@ class Tagger:
         tags, _ = self.crfs[layer].viterbi(emissions, lengths, bound)
         presence = self.crfs[layer].marginals(emissions, lengths)[..., 1::2].sum(2)
         real = np.arange(tags.shape[1]) < lengths[:, None] - 1
-        for row, at in np.argwhere((presence > 0.02) & (tags == 0) & real).tolist():
+        doubtful = (presence > 0.02) & (tags == 0) & real & (task == "duties")
+        for row, at in np.argwhere(doubtful).tolist():
             window = group[row]
             tagged[window.text].doubts.append((window.offsets[at][0], float(presence[row, at])))
         return [

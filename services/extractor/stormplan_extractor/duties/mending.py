@@ -1,0 +1,81 @@
+"""Mend the tagger's frames where they contradict each other, or the words of the text."""
+
+from collections.abc import Iterator, Sequence
+
+from stormplan.model.language import Language, lexicon, pattern, sentences
+from stormplan_extractor.tagging.scheme import Frame, Mark
+
+_CIRCUMSTANCES = ("condition", "time", "exception")
+
+
+def mended(text: str, frames: Sequence[Frame], language: Language) -> Iterator[Frame]:
+    """Yield the frames that are duties, each with a modality that the text bears out."""
+    for start, end in sentences(text):
+        own = [frame for frame in frames if start <= frame.predicate.start < end]
+        own = [frame for frame in own if not _is_circumstance(frame, own)]
+        for frame, following in zip(own, [*own[1:], None], strict=False):
+            if kind := _modality(text[start:end], frame.moved(-start).predicate, language):
+                frame = frame._replace(predicate=frame.predicate._replace(label=kind))
+                yield _timed(text, _cut(text, frame, following, language), language)
+
+
+def _is_circumstance(frame: Frame, sentence: list[Frame]) -> bool:
+    """The verb of "when level II is declared" is no duty."""
+    _, start, end = frame.predicate
+    return any(
+        mark.label in _CIRCUMSTANCES and mark.start <= start and end <= mark.end
+        for other in sentence
+        if other is not frame
+        for mark in other.arguments
+    )
+
+
+def _modality(sentence: str, verb: Mark, language: Language) -> str | None:
+    """Return None for a release ("need not"), and for a ban that no word of the sentence makes."""
+
+    def says(kind: str, end: int = len(sentence)) -> bool:
+        return bool(pattern(language, "duties", kind).search(sentence, 0, end))
+
+    if verb.label == "lead":
+        return verb.label
+    if says("releases", verb.start):
+        return None
+    if says("forbids", verb.start):
+        return "must_not"
+    if verb.label == "must_not" and says("negative"):
+        return "must_not"
+    if says("allows", verb.start):
+        return "may"
+    if verb.label == "must_not":
+        return None
+    return "may" if verb.label == "may" and says("permissive") else "must"
+
+
+def _cut(text: str, frame: Frame, following: Frame | None, language: Language) -> Frame:
+    """End an object before the next duty's verb, where a pause parts the two."""
+    if not following:
+        return frame
+    marks = []
+    for mark in frame.arguments:
+        verb = following.predicate.start
+        if mark.label == "object" and frame.predicate.start < mark.start < verb < mark.end:
+            gap = pattern(language, "duties", "before_next").search(text, mark.start + 1, verb)
+            mark = mark._replace(end=gap.start()) if gap else mark
+        marks.append(mark)
+    return frame._replace(arguments=tuple(marks))
+
+
+def _timed(text: str, frame: Frame, language: Language) -> Frame:
+    """What is done "at any time" does not keep to the hours of the clause before it."""
+    verb = frame.predicate.start
+    start = max(text.rfind(pause, 0, verb) for pause in lexicon(language, "duties")["pauses"]) + 1
+    if not pattern(language, "duties", "promptly").search(text, start, verb):
+        return frame
+    regular = pattern(language, "duties", "regularly")
+    return frame._replace(
+        arguments=tuple(
+            mark
+            for mark in frame.arguments
+            if mark.label != "time" or mark.end > start or not regular.search(text, *mark[1:])
+        )
+    )
