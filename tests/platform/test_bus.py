@@ -261,7 +261,12 @@ def test_a_large_payload_travels_by_reference_and_is_swept_only_when_finished(jo
     join("reader", plans=got.extend)
     drained(sender)
     assert values(got) == [large, large]
-    eventually(lambda: sender.sweep(margin=0) or stored(sender, "plans-payloads") == 0)
+    eventually(lambda: sender.sweep(margin=0) or stored(sender, "payloads") == 0)
+
+
+def test_the_stores_are_made_before_they_are_needed(join):
+    (bus := join()).lags()
+    assert [stored(bus, name) for name in ("attempts", "leases", "payloads")] == [0, 0, 0]
 
 
 def test_a_large_message_can_die_and_be_retried(join):
@@ -361,8 +366,20 @@ def test_a_sender_is_told_that_nats_is_down_and_streams_return_if_it_comes_back_
     eventually(lambda: values(got) == ["after"])
 
 
+def test_a_handler_that_does_not_come_back_is_found_stuck(join):
+    free = threading.Event()
+    tuning = replace(PATIENT, longest_batch=0.05)
+    reader = join("reader", tuning, documents=lambda batch: free.wait(120) and None)
+    assert reader.stuck() == []
+    send(reader, "documents", ["endless"])
+    assert eventually(reader.stuck) == ["documents"]
+    free.set()
+    drained(reader)
+    assert reader.stuck() == []
+
+
 CRASHING = """
-import os, sys, time
+import os, sys, threading, time
 from google.protobuf.wrappers_pb2 import StringValue
 from stormplan.bus.jetstream import JetStreamBus
 from stormplan.bus.topology import Tuning
@@ -375,6 +392,8 @@ def read(batch):
 
 url = input()
 while True:
+    # A fork is safe here: gRPC is not loaded, and only the children start threads.
+    assert "grpc" not in sys.modules and threading.active_count() == 1
     if os.fork() == 0:
         bus = JetStreamBus(url, "reader", consumers={"documents": ["reader"], "dead": ["desk"]},
                            tuning=Tuning(ack_wait=0.5))

@@ -29,7 +29,7 @@ def unfinished(topology: Topology, payloads: Payloads, subject: str) -> Iterator
     async def opened(stored: dict[str, Any]) -> Outgoing:
         headers, data = stored_headers(stored), base64.b64decode(stored.get("data", ""))
         if CHUNKS in headers:
-            data = await payloads.fetch(subject, headers[CHUNKS])
+            data = await payloads.fetch(headers[CHUNKS])
         payload, id, key, trace = unseal(data, headers, f"{stored['seq']}-{stored['time']}")
         return Outgoing(subject, payload, id, key, trace)
 

@@ -126,8 +126,8 @@ class Connection:
                     allow_reconnect=False,
                     max_reconnect_attempts=-1,
                     reconnect_time_wait=0.2,  # type: ignore[arg-type]
-                    ping_interval=3,
-                    max_outstanding_pings=3,
+                    ping_interval=1,
+                    max_outstanding_pings=4,
                     flush_timeout=5,
                     skip_subject_validation=True,
                 )

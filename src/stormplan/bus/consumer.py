@@ -87,7 +87,7 @@ class Lane:
                 if not isinstance(error, TROUBLE):
                     log.exception("the work on %s failed", self._durable.subject)
                 self._puller.abandon(messages)
-                self._topology.forget()
+                self._topology.doubt(self._durable.subject)
                 await self._pause(0.25)
         await self._puller.close()
 
@@ -163,7 +163,7 @@ class Lane:
             received = unseal(message.data, headers, _place(message))
             try:
                 if CHUNKS in headers:
-                    data = await self._worker.payloads.fetch(self._durable.subject, headers[CHUNKS])
+                    data = await self._worker.payloads.fetch(headers[CHUNKS])
                     received = received._replace(payload=data)
                 if lone_attempts > max(MAX_CRASHES, len(self._topology.tuning.retry_delays)):
                     raise StormplanError(
@@ -182,7 +182,7 @@ class Lane:
 
     async def _record_attempt(self, message: Msg) -> int:
         """Count on the server, so that an attempt which kills the process counts too."""
-        await self._topology.ensure_store(ATTEMPTS)
+        await self._topology.ensure(ATTEMPTS)
         mark = f"{internal(ATTEMPTS)}.{self._durable.stream}.{self._durable.name}.{_place(message)}"
         await self._topology.connection.request(mark)
         return (await self._topology.count(ATTEMPTS, mark))[mark]

@@ -66,5 +66,5 @@ class DeadLetters:
         headers = stored_headers(stored)
         payload = base64.b64decode(stored.get("data", ""))
         if CHUNKS in headers:
-            payload = await self._payloads.fetch(DEAD, headers[CHUNKS])
+            payload = await self._payloads.fetch(headers[CHUNKS])
         return Filed(DeadLetter.FromString(payload), stored["seq"], headers.get(TRACE, ""))

@@ -14,7 +14,7 @@ from nats.js.errors import APIError
 
 from stormplan.bus import Outgoing
 from stormplan.bus.handling import DEAD, Received
-from stormplan.bus.topology import PREFIX, Topology, address, internal, stream_name
+from stormplan.bus.topology import PAYLOADS, PREFIX, Topology, address, internal, stream_name
 from stormplan.errors import BadInput
 from stormplan.v1.bus_pb2 import DeadLetter
 
@@ -84,7 +84,7 @@ def _label(text: str) -> str:
 
 
 class Payloads:
-    """Chunks in a stream beside the subject's.
+    """Chunks in a stream of their own.
 
     nats-py's object store reads in quadratic time and keeps a marker for each deleted object.
     """
@@ -94,21 +94,21 @@ class Payloads:
         self._connection = topology.connection
 
     async def set_aside(self, envelope: Envelope) -> Envelope:
-        store, payload = _store(envelope.subject), envelope.payload
-        await self._topology.ensure_store(store)
+        where, payload = f"{internal(PAYLOADS)}.{envelope.subject}", envelope.payload
+        await self._topology.ensure(PAYLOADS)
         sequences = []
         for start in range(0, len(payload), INLINE_BYTES):
             chunk = payload[start : start + INLINE_BYTES]
-            stored = await self._connection.request(f"{internal(store)}.chunk", chunk)
+            stored = await self._connection.request(where, chunk)
             sequences.append(str(stored["seq"]))
         return envelope._replace(
             payload=b"", headers=envelope.headers | {CHUNKS: ",".join(sequences)}
         )
 
-    async def fetch(self, subject: str, chunks: str) -> bytes:
+    async def fetch(self, chunks: str) -> bytes:
         parts = []
         for sequence in chunks.split(","):
-            stored = sequence.isdecimal() and await self.stored(_store(subject), seq=int(sequence))
+            stored = sequence.isdecimal() and await self.stored(PAYLOADS, seq=int(sequence))
             if not stored:
                 raise BadInput("the message's payload is no longer stored")
             parts.append(base64.b64decode(stored["data"]))
@@ -126,23 +126,17 @@ class Payloads:
 
     async def sweep(self, subject: str, margin: float = SWEEP_MARGIN) -> None:
         """Delete the chunks that are older than every message left on the subject."""
-        store = _store(subject)
-        needed = await self._oldest(subject)
-        horizon = (needed[1] if needed else time.time()) - margin
-        while (oldest := await self._oldest(store)) and oldest[1] < horizon:
-            await self._connection.api(f"STREAM.MSG.DELETE.{stream_name(store)}", seq=oldest[0])
-
-    async def _oldest(self, name: str) -> tuple[int, float] | None:
-        try:
-            state = await self._topology.state(name)
-        except APIError as error:
-            if error.code == 404:
-                return None
-            raise
-        if not state["messages"]:
-            return None
-        return state["first_seq"], datetime.fromisoformat(state["first_ts"]).timestamp()
+        await self._topology.ensure(subject)
+        state = await self._topology.state(subject)
+        needed = _seconds(state["first_ts"]) if state["messages"] else time.time()
+        own = f"{internal(PAYLOADS)}.{subject}"
+        while oldest := await self.stored(PAYLOADS, seq=1, next_by_subj=own):
+            if _seconds(oldest["time"]) >= needed - margin:
+                return
+            await self._connection.api(
+                f"STREAM.MSG.DELETE.{stream_name(PAYLOADS)}", seq=oldest["seq"]
+            )
 
 
-def _store(subject: str) -> str:
-    return f"{subject}-payloads"
+def _seconds(time: str) -> float:
+    return datetime.fromisoformat(time).timestamp()

@@ -64,7 +64,7 @@ class JetStreamBus:
         async def start() -> Lane | Partitions:
             if self._service not in (known := self._topology.consumers.setdefault(subject, [])):
                 known.append(self._service)
-                self._topology.forget()
+                self._topology.doubt(subject)
             return Partitions(self._topology, mine, lane) if subject in PARTITIONED else lane(*mine)
 
         self._lanes.append(self.connection.run(start()))

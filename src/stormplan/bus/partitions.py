@@ -47,7 +47,7 @@ class Partitions:
                 await self._release_finished()
                 await self._balance()
             except TROUBLE:
-                self._topology.forget()
+                self._topology.doubt(LEASES)
                 pause /= 5
             with suppress(TimeoutError):
                 async with asyncio.timeout(pause):
@@ -57,7 +57,7 @@ class Partitions:
             await self._release(self._member)
 
     async def _balance(self) -> None:
-        await self._topology.ensure_store(LEASES)
+        await self._topology.ensure(LEASES)
         self._sequences[self._member] = (await self._topology.connection.request(self._member))[
             "seq"
         ]

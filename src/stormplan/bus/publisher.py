@@ -15,7 +15,7 @@ from nats.aio.msg import Msg
 from stormplan import telemetry
 from stormplan.bus.connection import TROUBLE, describe
 from stormplan.bus.envelope import INLINE_BYTES, Envelope, Payloads
-from stormplan.bus.topology import Topology
+from stormplan.bus.topology import PAYLOADS, Topology
 from stormplan.errors import Busy, Unavailable
 
 _WINDOW = 1024
@@ -51,7 +51,7 @@ class Publisher:
                         raise Unavailable(
                             f"NATS cannot store messages: {describe(error)}"
                         ) from error
-                    self._topology.forget()
+                    self._topology.doubt(PAYLOADS, *counts)
                     await asyncio.sleep(0.2)
             for subject, count in counts.items():
                 telemetry.PUBLISHED.labels(subject).inc(count)

@@ -12,7 +12,7 @@ from stormplan.bus.connection import TROUBLE
 from stormplan.bus.topology import NANOSECONDS, Durable, Topology
 
 _IDLE_SECONDS = 2
-_TIMEOUT = 2.0
+_TIMEOUT = 1.0
 # NATS drops a connection that has 64 MB waiting, and a process has many partitions.
 _MAX_BYTES = 2 << 20
 _EXPECTED_ENDS = ("404", "408", "409")

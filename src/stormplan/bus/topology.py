@@ -3,6 +3,7 @@
 import asyncio
 import re
 import zlib
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -15,8 +16,8 @@ from stormplan.bus.handling import DEAD
 PREFIX = "stormplan.v1"
 PARTITIONED = frozenset({"events", "telemetry"})
 PARTITIONS = 8
-LEASES = "leases"
-ATTEMPTS = "attempts"
+LEASES, ATTEMPTS, PAYLOADS = STORES = ("leases", "attempts", "payloads")
+"""The bus's own streams."""
 NANOSECONDS = 10**9
 _EXISTS = 10058
 
@@ -89,29 +90,32 @@ class Topology:
         """The subjects that this process has worked with."""
         self._made: dict[str, object] = {}
         """For each stream, the client that last found it in order."""
-        self._making = asyncio.Lock()
+        self._making: dict[str, asyncio.Task[None]] = {}
 
-    def forget(self) -> None:
-        """Check everything again on next use, as after a new connection."""
-        self._made.clear()
+    def doubt(self, *names: str) -> None:
+        """Check these streams again on next use, as after a new connection."""
+        for name in names:
+            if name in self._made:
+                self._made[name] = None
 
     def durables(self, subject: str) -> list[Durable]:
         services = self.consumers.get(subject, ())
         return [durable for service in services for durable in durables(service, subject)]
 
-    async def ensure(self, subject: str) -> None:
-        """Make a subject's stream, and the consumers of all services, started or not."""
-        client = self.connection.client
-        if self._made.get(subject) is client:
+    async def ensure(self, name: str) -> None:
+        """Make a store, or a subject's stream and the consumers of all services, started or not.
+
+        A cluster checks a stream only once it has a leader for its own affairs. The stream may
+        work long before that, so only the first check is waited for.
+        """
+        if self._made.get(name) is self.connection.client:
             return
-        if not re.fullmatch(r"[a-z][a-z_]*", subject):
-            raise ValueError(f"{subject!r} cannot be a subject")
-        async with self._making:
-            if self._made.get(subject) is not client:
-                await self._add_stream(subject, **self._stream(subject))
-                await self._add_consumers(subject)
-                self._made[subject] = client
-                self.used.add(subject)
+        if not re.fullmatch(r"[a-z][a-z_]*", name):
+            raise ValueError(f"{name!r} cannot be a subject")
+        if name not in self._making or self._making[name].done():
+            self._making[name] = asyncio.create_task(self._make(name))
+        if self.tuning.replicas == 1 or name not in self._made:
+            await asyncio.shield(self._making[name])
 
     async def state(self, name: str) -> dict[str, Any]:
         return dict((await self.connection.api(f"STREAM.INFO.{stream_name(name)}"))["state"])
@@ -122,21 +126,6 @@ class Topology:
             raise TimeoutError(f"a consumer of {subject} has no leader")
         return {info["name"]: info for info in listed["consumers"] or ()}
 
-    async def ensure_store(self, store: str) -> None:
-        """Make one of the bus's own streams."""
-        if self._made.get(store) is not self.connection.client:
-            limits = {
-                LEASES: {
-                    "max_age": int(self.tuning.lease * NANOSECONDS),
-                    "max_msgs_per_subject": 1,
-                },
-                ATTEMPTS: {"max_age": 86_400 * NANOSECONDS},
-            }
-            await self._add_stream(
-                store, subjects=[f"{internal(store)}.>"], **limits.get(store, {})
-            )
-            self._made[store] = self.connection.client
-
     async def count(self, name: str, pattern: str) -> dict[str, int]:
         """Return the number of a stream's messages on each subject that matches."""
         info = await self.connection.api(
@@ -145,16 +134,33 @@ class Topology:
         return dict(info["state"].get("subjects", {}))
 
     async def lags(self) -> dict[tuple[str, str], int]:
-        """Return, by subject and service, the messages that are not finished."""
-        lags: dict[tuple[str, str], int] = {}
-        for subject in list(self.consumers):
-            await self.ensure(subject)
-            for name, info in (await self.consumer_states(subject)).items():
-                key = (subject, name.partition("-")[0])
-                lags[key] = lags.get(key, 0) + info["num_pending"] + info["num_ack_pending"]
-        return lags
+        """Return, by subject and service, the messages that are not finished.
+
+        It makes the stores too, since a cluster that has lost a node can make no stream.
+        """
+        subjects, lags = list(self.consumers), Counter[tuple[str, str]]()
+        await asyncio.gather(*map(self.ensure, (*subjects, *STORES)))
+        states = await asyncio.gather(*map(self.consumer_states, subjects))
+        for subject, consumers in zip(subjects, states, strict=True):
+            for name, info in consumers.items():
+                lags[subject, name.partition("-")[0]] += (
+                    info["num_pending"] + info["num_ack_pending"]
+                )
+        return dict(lags)
+
+    async def _make(self, name: str) -> None:
+        client = self.connection.client
+        await self._add_stream(name, **self._stream(name))
+        if name not in STORES:
+            await self._add_consumers(name)
+            self.used.add(name)
+        self._made[name] = client
 
     def _stream(self, subject: str) -> dict[str, Any]:
+        if subject in STORES:
+            lease = {"max_age": int(self.tuning.lease * NANOSECONDS), "max_msgs_per_subject": 1}
+            limits = {LEASES: lease, ATTEMPTS: {"max_age": 86_400 * NANOSECONDS}}
+            return {"subjects": [f"{internal(subject)}.>"], **limits.get(subject, {})}
         if subject == DEAD:
             # A letter stays until an operator removes it, and a repeat replaces it.
             return {"subjects": [f"{PREFIX}.{DEAD}.>"], "max_msgs_per_subject": 1}

@@ -36,7 +36,7 @@ async def _trim(topology: Topology, subject: str, before: int) -> int:
         return 0
     consumers = await topology.consumer_states(subject)
     if any(durable.name not in consumers for durable in topology.durables(subject)):
-        topology.forget()
+        topology.doubt(subject)
         return 0
     last: int = state["last_seq"]
     # A crash while a stream is being emptied can reset its numbering, so a busy one never is.
