@@ -109,7 +109,7 @@ class Deployment:
 
         with closing(Connection(secret(self.root, "nats-url"), "stormplan-up")) as nats:
             probes = {
-                "nats": liveness.nats(nats),
+                "nats": liveness.nats(nats, self.root / "nats"),
                 "redis": liveness.redis(secret(self.root, "redis-url")),
                 **{
                     n: partial(probe.healthy, self._ports[n], liveness.SECONDS) for n in self._names

@@ -1,15 +1,18 @@
 """Finding the processes of a deployment that live and do no work, so that they are restarted."""
 
+import asyncio
 import logging
+import shutil
 import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from threading import Event
 
 from redis import Redis, RedisError
 
-from stormplan.bus.connection import TROUBLE, Connection
+from stormplan.bus.connection import Connection
 from stormplan.errors import Unavailable
 from stormplan.serving.supervisor import Child
 
@@ -17,6 +20,7 @@ Probe = Callable[[], bool]
 """Says whether a process answered, within about `SECONDS`."""
 SECONDS = 3.0
 _EVERY = 1.0
+_FULL_BYTES = 1 << 20
 
 
 class Broken(Exception):
@@ -61,22 +65,27 @@ def redis(url: str) -> Probe:
     return probe
 
 
-def nats(connection: Connection) -> Probe:
-    """On a full disk NATS turns JetStream off for good, and then answers only pings."""
+def nats(connection: Connection, folder: Path) -> Probe:
+    """On a full disk NATS turns JetStream off, and does not turn it on when there is room again."""
     logging.getLogger(Connection.__module__).setLevel(logging.ERROR)
+    full = Event()
 
-    async def ask() -> bool:
-        client = connection.require()
-        for _ in range(2):
-            with suppress(*TROUBLE):
-                return bool(await client.request("$JS.API.INFO", timeout=2))
-            # It reads a connection in order, so this fails too if the request is merely slow.
-            await client.flush(1)
-        raise Broken("had turned JetStream off, as on a full disk")
+    async def watch_disk() -> None:
+        while True:
+            if shutil.disk_usage(folder).free < _FULL_BYTES:
+                full.set()
+            await asyncio.sleep(0.2)
 
     def probe() -> bool:
-        with suppress(Unavailable):
-            return connection.run(ask())
-        return False
+        connected = connection.connected
+        try:
+            connection.run(connection.api("INFO"))
+        except Unavailable as error:
+            if connected and full.is_set():
+                raise Broken("stopped storing messages when the disk was full") from error
+            return False
+        full.clear()
+        return True
 
+    connection.start(watch_disk())
     return probe
