@@ -13,7 +13,7 @@ $(BIN)/python -m compileall -q src services
 touch $@
 endef
 
-.PHONY: demo install test lint bench soak protos tools lock
+.PHONY: demo drill install test lint bench soak protos tools lock
 
 demo: .venv/base.stamp
 	$(BIN)/stormplan plan examples/uscg_165_781.md --level YANKEE --out out/demo
@@ -36,6 +36,10 @@ bench: .venv/dev.stamp tools
 
 soak: .venv/dev.stamp tools
 	@$(BIN)/python -m drill.soak
+
+drill: .venv/all.stamp tools
+	$(BIN)/python -m drill cluster
+	$(BIN)/python -m drill host --messages 5000
 
 protos: .venv/dev.stamp
 	$(BIN)/buf lint $(if $(ONLY),--path $(PROTOS))

@@ -9,7 +9,9 @@ from stormplan.errors import Cancelled, Unavailable
 
 P = ParamSpec("P")
 T = TypeVar("T")
-PAUSE = 0.1
+PATIENCE = 120.0
+"""Seconds; it is only there to end a hang."""
+_LONG = 15.0
 
 
 class Stuck(Exception):
@@ -17,8 +19,11 @@ class Stuck(Exception):
 
 
 class Caller:
-    def __init__(self, patience: float = 180) -> None:
-        """`patience` is only there to end a hang."""
+    def __init__(
+        self, patience: float = PATIENCE, doubt: Callable[[], None] = lambda: None
+    ) -> None:
+        """`doubt` is asked during a long wait, and raises `Stuck` if it can never end."""
+        self._doubt = doubt
         self.patience = patience
         self.refusals = 0
         self.stopped = Event()
@@ -27,15 +32,18 @@ class Caller:
         name = getattr(call, "__name__", "a call")
         return self.until(f"an answer to {name}", lambda: [call(*arguments, **options)])[0]
 
-    def until(self, what: str, look: Callable[[], T | None], pause: float = PAUSE) -> T:
-        """Return the first true value of `look`."""
-        give_up, refusal = time.monotonic() + self.patience, ""
+    def until(self, what: str, look: Callable[[], T | None]) -> T:
+        """Return the first true value of `look`, which is asked ever less often."""
+        began, refusal = time.monotonic(), ""
         while True:
             try:
                 if found := look():
                     return found
+                if time.monotonic() > began + _LONG:
+                    self._doubt()
             except (Unavailable, Cancelled) as error:
                 self.refusals += 1
                 refusal = f"; the last refusal: {error}"
-            if self.stopped.wait(pause) or time.monotonic() > give_up:
+            waited = time.monotonic() - began
+            if self.stopped.wait(min(0.03 + waited / 3, 0.4)) or waited > self.patience:
                 raise Stuck(f"waited in vain for {what}{refusal}")

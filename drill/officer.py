@@ -73,21 +73,19 @@ class Officer:
         if not second:
             self._think_again(wave)
 
-    def close(self) -> None:
-        """End the response and close the incident, which the recognizer then learns from."""
+    def end(self) -> None:
         self._amend(Amendment(passed=self._night.start - timedelta(seconds=1)), "passed", "set")
         self._amend(Declaration(ends=True), "end", "declared")
+
+    def close(self) -> None:
         self._insist(self.sp.desk.close_incident, self.incident, seen=self._seen(), key="close")
         self.deeds.acts.append("closed")
 
     def board(self) -> Board:
         """Return the board once its plan reflects every change."""
-
-        def planned() -> Board | None:
-            board = self.sp.desk.board(self.incident)
-            return board if not board.stale and board.job and board.job.state == "done" else None
-
-        return self._until("the incident's plan", planned)
+        desk, id = self.sp.desk, self.incident
+        self._until("the incident's plan", lambda: not desk.jobs(incident=id, unfinished=True))
+        return self._insist(desk.board, id)
 
     def _tick(self, wave: int) -> BoardItem:
         board = self.board()

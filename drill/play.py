@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
-from drill.caller import Caller
+from drill.caller import PATIENCE, Caller, Stuck
 from drill.night import Night
 from drill.officer import Officer
 from stormplan.client import Client
@@ -18,10 +18,10 @@ BATCH = 100
 class Play:
     """`open`, each `scene` in turn, and `close`. The record must be empty at first."""
 
-    def __init__(self, sp: Client, night: Night, patience: float = 180) -> None:
+    def __init__(self, sp: Client, night: Night, patience: float = PATIENCE) -> None:
         self.sp = sp
         self.night = night
-        self.caller = Caller(patience)
+        self.caller = Caller(patience, self._require_none_dead)
         self.officer = Officer(sp, night, self.caller)
         self._deleted: set[int] = set()
 
@@ -58,9 +58,12 @@ class Play:
         desk, night, until = self.sp.desk, self.night, self.caller.until
         incident, sent = self.officer.board().incident, night.numbers(wave).stop
         last = night.readings(wave)[-1].time
+        reporters = {actor for actor, _ in self.officer.deeds.ticks[-2:]}
         flows: dict[str, Callable[[], object]] = {
             "the jobs": lambda: not desk.jobs(unfinished=True),
-            "the advice on reports": lambda: all(r.marking for r in desk.reports(incident.id)),
+            "the advice on reports": lambda: all(
+                report.marking for actor in reporters for report in desk.reports(incident.id, actor)
+            ),
             "the advice on gauges": lambda: all(
                 gauge.advice and gauge.advice.time == last for gauge in desk.gauge_clones()
             ),
@@ -73,12 +76,13 @@ class Play:
             until(f"{what} of wave {wave}", finished)
 
     def close(self) -> None:
-        """Close the incident, and wait until nothing is left on the bus."""
-        self.officer.close()
-        # The outbox may not have sent its last message at the first look.
-        for _ in range(2):
-            self.caller.stopped.wait(1)
-            self.caller.until("an empty bus", self._idle, pause=0.5)
+        """End the response, then close the incident, which changes the recognizer's models."""
+        for act in (self.officer.end, self.officer.close):
+            act()
+            # The outbox may not have sent its last message at the first look.
+            for _ in range(2):
+                self.caller.stopped.wait(0.5)
+                self.caller.until("an empty bus", self._idle)
 
     def events(self, incident: Incident) -> list[CaseEvent]:
         hazard = incident.standings[0].hazard or ""
@@ -108,6 +112,11 @@ class Play:
         counts = self.sp.gateway.status().counts
         sent, erased = self.night.numbers(wave).stop, len(self.erased)
         return counts["messages.processed"] >= sent and counts.get("messages.erased", 0) >= erased
+
+    def _require_none_dead(self) -> None:
+        if any(n for name, n in self.sp.gateway.status().counts.items() if name.startswith("dead")):
+            for letter in self.sp.gateway.dead():
+                raise Stuck(f"a message on {letter.subject} is dead: {letter.reason}")
 
     def _idle(self) -> bool:
         status = self.sp.gateway.status()

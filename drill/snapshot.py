@@ -176,9 +176,10 @@ def _plan(stored: StoredPlan) -> dict[str, object]:
 
 def _cluster(cluster: Cluster, members: list[str], names: Mapping[str, str]) -> dict[str, object]:
     """Of equally urgent copies, the first to arrive is the head."""
+    triage = cluster.head.triage
     return {
         **_fields(cluster, "number"),
-        "head": (cluster.head.triage, _name(cluster.head) in members),
+        "head": (triage.informative, triage.urgency, _name(cluster.head) in members),
         "members": members,
         "proposals": sorted(names.get(f"proposal {n}", "") for n in cluster.proposals),
     }
