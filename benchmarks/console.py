@@ -1,7 +1,7 @@
 """The console in Chromium on a real deployment, with 2,000 duties and 100,000 messages.
 
-A page's time runs from the request until it has loaded and drawn a frame. The messages are put
-into the record already triaged. Set STORMPLAN_BURST to change their number.
+A page's time runs from the request until it has loaded, its figure is there and a frame is
+drawn. The messages are put into the record already triaged; STORMPLAN_BURST sets their number.
 """
 
 import os
@@ -28,6 +28,7 @@ from stormplan.model.triage import Triage
 from stormplan.v1 import message_pb2
 
 DUTIES = 2000
+INCIDENT_PAGES = ("wall", "timeline", "handover", "checklist")
 
 
 def fill(data: Path, count: int) -> None:
@@ -53,6 +54,8 @@ def fill(data: Path, count: int) -> None:
 def load(page: Page, url: str) -> None:
     answer = page.goto(url)
     assert answer and answer.ok, url
+    if page.locator("[data-draws]").count():
+        page.wait_for_selector("[data-drawn]", state="attached")
     page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
 
 
@@ -68,8 +71,8 @@ def run(report: Report) -> None:
             sign_in(first, up.said["setup"], "Lin")
             pages = {"desk": "", "review": plan, "overview": incident, "messages": "messages"}
             pages |= {"search of messages": "messages?q=abc12", "audit log": "log"}
-            pages |= {name: f"{plan}/{name}" for name in ("graph", "pddl")}
-            pages |= {name: f"{incident}/{name}" for name in ("timeline", "handover", "checklist")}
+            pages |= {name: f"{plan}/{name}" for name in ("table", "graph", "pddl")}
+            pages |= {name: f"{incident}/{name}" for name in INCIDENT_PAGES}
             for name, path in pages.items():
                 visit = {"": partial(load, first, url + path)}
                 report.must(f"{name}, the first time", side_by_side(visit, 1)[""], "s", at_most=1)

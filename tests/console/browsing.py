@@ -38,7 +38,7 @@ def check(page):
     grave = [
         (v["id"], v["nodes"][0]["html"]) for v in found["violations"] if v["impact"] in SERIOUS
     ]
-    assert grave == [], page.url
+    assert grave == [], (page.url, grave)
     assert page.evaluate("window.ran") is None
     assert page.locator("img[onerror]").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -93,7 +94,7 @@ def test_the_graph_of_600_duties_is_readable_and_a_name_opens_its_duties(sp, vis
     assert {node["type"] for node in drawn} == {"level", "agency"}
     for column in range(3):
         rows = sorted(node["y"] for node in drawn if node["column"] == column)
-        assert all(below - above >= 30 for above, below in zip(rows, rows[1:], strict=False))
+        assert all(below - above >= 30 for above, below in pairwise(rows))
     first = min((node for node in drawn if node["column"] == 1), key=lambda node: node["y"])
     graph.click(position={"x": first["x"], "y": first["y"]})
     expect(page.locator(".lines li")).to_have_count(8)

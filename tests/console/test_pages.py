@@ -40,9 +40,9 @@ def test_every_link_leads_to_a_page(sp, person, language):
     admin.cookies["language"] = language
     waiting, kinds = ["/"], set()
     while waiting:
-        answer = admin.get(path := waiting.pop())
+        answer = admin.get(path := waiting.pop(), follow_redirects=True)
         assert answer.status_code == 200, (path, answer.text[-900:])
-        if "html" not in answer.headers["content-type"]:
+        if "html" not in answer.headers["content-type"] or answer.history:
             continue
         if path.startswith(f"/incidents/{night.id}"):
             assert 'class="drill banner"' in answer.text

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stormplan_compiler.assessing import conditions
 from stormplan_desk.console.translation import Translator
 from stormplan_desk.console.wording import HERE, Wording, catalogue
 from tests.console.sentences import sentences, strings
@@ -65,7 +66,8 @@ def test_a_translation_has_the_same_blanks():
 def test_each_sentence_that_a_service_says_to_an_officer_has_its_chinese():
     missing = set()
     for pattern in HEARD.split():
-        assert (paths := list(ROOT.glob(pattern))), pattern
+        paths = list(ROOT.glob(pattern))
+        assert paths, pattern
         missing |= {text for path in paths for text in sentences(path)}
     # A part that is joined to another sentence is translated with it.
     missing = {text for text in missing if not any(text in known for known in SAID)}
@@ -93,6 +95,21 @@ def test_a_clones_rule_is_translated_with_its_quantities_and_dates():
     rule = "When surplus > 3 and the date is after 5 Jun, release = 0.3·inflow_7d + 2e-05."
     chinese = "当 超蓄量 > 3 且 日期 > 6月5日 时，泄量 = 0.3·7日平均入库量 + 2e-05。"
     assert (Wording("zh").rule(rule), Wording("en").rule(rule)) == (chinese, rule)
+
+
+def test_what_a_recommendation_assumes_is_said_in_chinese():
+    test, chinese = conditions.Test, Wording("zh").condition
+    parts = [
+        *(test("wind", 32.7, name) for name in ("centre", "local", "gust")),
+        *(test("warning", 3, f"{name} warning") for name in ("any", "typhoon", "storm surge")),
+        *(test("impact", grade) for grade in conditions.GRADES.values()),
+        *(test(kind, 24) for kind in ("rain", "distance", "within", "since", "cyclone")),
+    ]
+    assert not [part for part in parts if re.search("[a-z]", chinese(str(part)))]
+    assert (
+        chinese(f"{parts[0]} or {parts[4]}")
+        == "中心风力达到12级（32.7 米/秒）以上或台风橙色预警及以上"
+    )
 
 
 @given(st.text("海堤{}0 水", max_size=12))

@@ -31,8 +31,8 @@ def catalogue(name: str) -> dict[str, Any]:
 
 
 @cache
-def _translator() -> Translator:
-    return Translator({en: zh for part in catalogue("said.zh").values() for en, zh in part.items()})
+def _translator(name: str) -> Translator:
+    return Translator({en: zh for part in catalogue(name).values() for en, zh in part.items()})
 
 
 class Wording:
@@ -45,8 +45,15 @@ class Wording:
 
     def told(self, english: str, zone: tzinfo) -> str:
         """Pass on what a service said, with its times in the reader's zone."""
-        text = _translator().translate(english) if self.language == "zh" else english
+        text = _translator("said.zh").translate(english) if self.language == "zh" else english
         return _UTC_TIME.sub(lambda at: self.when(f"{at[1]}Z", zone), text)
+
+    def condition(self, english: str) -> str:
+        """Pass on a part of a start condition, which may offer a choice of several."""
+        if self.language != "zh":
+            return english
+        parts = re.split(r" or (?!more|higher)", english)
+        return "或".join(map(_translator("conditions.zh").translate, parts))
 
     def rule(self, english: str) -> str:
         """Pass on a clone's rule or note, with its quantities by their names."""
@@ -167,6 +174,7 @@ def templates(language: str) -> jinja2.Environment:
         "when": wording.when,
         "told": jinja2.pass_context(lambda context, text: wording.told(text, context["zone"])),
         "day": wording.day,
+        "condition": wording.condition,
         "rule": wording.rule,
         "subject": wording.subject,
         "from_now": wording.from_now,

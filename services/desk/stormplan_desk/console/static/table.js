@@ -28,12 +28,16 @@ drawEach("table", (element, source, table) => {
   if (table) return (table.replaceData(rowsOf(source)), table);
   const { previous, next, nothing } = source.firstElementChild.dataset;
   const pagination = { prev: previous, prev_title: previous, next, next_title: next, page_title: "" };
+  // Inside the grid, the buttons would be no part of it for a screen reader.
+  const [paginationElement, paginationCounterElement] = document.querySelector(".paginator").children;
   table = new Tabulator(element, {
     data: rowsOf(source), columns: [...source.querySelectorAll("th")].map(column),
     layout: "fitColumns", renderVertical: "basic", keybindings: false, placeholder: text(nothing),
     pagination: true, paginationSize: 40, paginationButtonCount: 3, locale: "own", langs: { own: { pagination } },
+    paginationElement, paginationCounterElement,
     paginationCounter: (size, first, page, total) => text(total ? `${first}–${Math.min(first + size - 1, total)} / ${total}` : ""),
   });
+  table.on("tableBuilt", () => element.querySelector(".tabulator-tableholder").removeAttribute("tabindex"));
   document.querySelector("[data-searches]").addEventListener("input", ({ target }) => {
     const wanted = target.value.toLowerCase().split(/\s+/);
     table.setFilter(({ words }) => wanted.every((word) => words.includes(word)));
