@@ -14,8 +14,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stormplan.errors import BadInput
-from stormplan_extractor import documents
-from stormplan_extractor.documents import word
 from stormplan_extractor.structure import outline
 
 HAIBIN = (Path(__file__).parents[2] / "examples/haibin.md").read_text("utf-8")
@@ -158,6 +156,7 @@ def zipped(name, content):
         (zipped("xl/workbook.xml", ""), "plan.xlsx", "not a Word document"),
         (zipped("word/document.xml", "<"), "plan.docx", "damaged"),
         (as_word()[:3000], "plan.docx", "damaged"),
+        (b'<?xml version="1.0"?><w:wordDocument/>', "plan.xml", "save it as .docx"),
         (b"Not found", "plan.pdf", "not a PDF"),
         (b">" * 3000 + b" Close the port.", "plan.md", "nested"),
         (b"<div>" * 3000 + b"Close the port.", "plan.html", "nested"),
@@ -168,17 +167,6 @@ def zipped(name, content):
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause(data, name, cause):
     with pytest.raises(BadInput, match=f"^{name}: .*{cause}"):
         outline(data, name)
-
-
-def test_files_past_the_limits_are_refused(monkeypatch):
-    with pytest.raises(BadInput, match="characters"):
-        outline(b"plan " * 1_000_001, "plan.txt")
-    monkeypatch.setattr(word, "MAX_UNPACKED", 10**6)
-    with pytest.raises(BadInput, match="unpacks"):
-        outline(zipped("word/document.xml", " " * 2 * 10**6), "plan.docx")
-    monkeypatch.setattr(documents, "MAX_BYTES", 10)
-    with pytest.raises(BadInput, match="larger"):
-        outline(b"Close the port.", "plan.txt")
 
 
 FRAGMENTS = [

@@ -331,7 +331,8 @@ def test_gujarat_has_its_timetable_and_the_actors_of_each_row(shared):
     )
     assert "would be designed for integrating" in find(reading, "robust network").text
     assert find(reading, "Maintain EOC security").actors == ("EOC",)
-    assert [unread.page for unread in reading.unread] == [1, 113]
+    assert [u.page for u in reading.unread if u.quote.startswith("Page")] == [1, 113]
+    assert [u.page for u in reading.unread if "picture" in u.quote] == [12, 14, 15, 49]
 
 
 def test_stages_under_each_ministry_end_where_rehabilitation_begins():

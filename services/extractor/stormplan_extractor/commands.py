@@ -39,7 +39,7 @@ def duties(
     _choose(model, device, server)
     data = read_file(document)
     with stormplan.connect(server) as sp, working("Reading"):
-        reading = sp.extractor.read(data, file_name(document))
+        reading = sp.extractor.read(data, file_name(document), as_written=True)
     if json:
         shown = ("title", "levels", "ladders", "duties", "unread", "groups", "abbreviations")
         print_json({name: getattr(reading, name) for name in shown})

@@ -10,8 +10,9 @@ from stormplan.errors import BadInput
 from stormplan.service import Call, Context, Delivery, Outgoing, consumes, rpc
 from stormplan.v1 import extractor_pb2 as pb
 from stormplan.v1 import flow_pb2, reading_pb2, triage_pb2, triple_pb2
+from stormplan_extractor.documents import plain_text
 from stormplan_extractor.messages import MessageFlows
-from stormplan_extractor.structure import outline
+from stormplan_extractor.structure import outline, outline_and_script
 
 if TYPE_CHECKING:
     from stormplan_extractor.engine import Engine
@@ -61,10 +62,16 @@ class ExtractorService(MessageFlows):
 
     @rpc("viewer")
     def read(self, request: pb.ReadRequest, call: Call) -> reading_pb2.Reading:
-        reading = outline(request.data, request.name)
+        reading, script = outline_and_script(request.data, request.name)
         if not request.outline_only:
             reading = self.engine.duties(reading, call.check)
+        if request.as_written:
+            reading = script.as_written(reading)
         return to_proto(reading_pb2.Reading, reading)
+
+    @rpc("viewer")
+    def text(self, request: pb.TextRequest, call: Call) -> pb.TextResponse:
+        return pb.TextResponse(text=plain_text(request.data, request.name))
 
     @rpc("viewer")
     def triples(self, request: pb.TriplesRequest, call: Call) -> pb.TriplesResponse:

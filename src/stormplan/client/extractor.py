@@ -3,23 +3,41 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from stormplan.archives import OLE, ZIP
 from stormplan.client import Stub
 from stormplan.convert import from_proto
 from stormplan.model.reading import Reading
 from stormplan.model.triage import Triage
 from stormplan.model.triple import Triple
+from stormplan.text import decode
 from stormplan.v1 import extractor_pb2 as pb
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+_DOCUMENTS = (ZIP, OLE, b"%PDF", b"{\\rtf")
+_SUFFIXES = (".pdf", ".docx", ".doc", ".html", ".htm", ".mht", ".mhtml")
+
 
 class Extractor(Stub):
-    def read(self, data: bytes, name: str, duties: bool = True) -> Reading:
-        """Find the levels and, unless told not to, the duties in a plan's file."""
-        request = pb.ReadRequest(data=data, name=name, outline_only=not duties)
+    def read(
+        self, data: bytes, name: str, duties: bool = True, *, as_written: bool = False
+    ) -> Reading:
+        """Find the levels and, unless told not to, the duties in a plan's file.
+
+        Traditional characters come back simplified, as the compiler needs them, or `as_written`.
+        """
+        request = pb.ReadRequest(
+            data=data, name=name, outline_only=not duties, as_written=as_written
+        )
         return from_proto(Reading, self._call("Read", request))
+
+    def text(self, data: bytes, name: str) -> str:
+        """Return the words of a PDF, a Word file or a web page; a text file keeps its lines."""
+        if not (data.startswith(_DOCUMENTS) or name.lower().endswith(_SUFFIXES)):
+            return decode(data, name)
+        return str(self._call("Text", pb.TextRequest(data=data, name=name)).text)
 
     def triples(self, texts: Iterable[str]) -> list[Triple]:
         """Find the statements in each text."""

@@ -27,7 +27,7 @@ from stormplan.v1 import triage_pb2 as stormplan_dot_v1_dot_triage__pb2
 from stormplan.v1 import triple_pb2 as stormplan_dot_v1_dot_triple__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cstormplan/v1/extractor.proto\x12\x0cstormplan.v1\x1a\x1astormplan/v1/reading.proto\x1a\x19stormplan/v1/triage.proto\x1a\x19stormplan/v1/triple.proto\"?\n\x0bReadRequest\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x14\n\x0coutline_only\x18\x03 \x01(\x08\"\x1f\n\x0eTriplesRequest\x12\r\n\x05texts\x18\x01 \x03(\t\"8\n\x0fTriplesResponse\x12%\n\x07triples\x18\x01 \x03(\x0b\x32\x14.stormplan.v1.Triple\"\x1d\n\x0c\x45mbedRequest\x12\r\n\x05texts\x18\x01 \x03(\t\"4\n\rEmbedResponse\x12\x12\n\ndimensions\x18\x01 \x01(\x05\x12\x0f\n\x07vectors\x18\x02 \x01(\x0c\"W\n\x12TriageTextsRequest\x12\r\n\x05texts\x18\x01 \x03(\t\x12\x10\n\x03lat\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03lon\x18\x03 \x01(\x01H\x01\x88\x01\x01\x42\x06\n\x04_latB\x06\n\x04_lon\"<\n\x13TriageTextsResponse\x12%\n\x07triages\x18\x01 \x03(\x0b\x32\x14.stormplan.v1.Triage2\xa3\x02\n\tExtractor\x12\x38\n\x04Read\x12\x19.stormplan.v1.ReadRequest\x1a\x15.stormplan.v1.Reading\x12\x46\n\x07Triples\x12\x1c.stormplan.v1.TriplesRequest\x1a\x1d.stormplan.v1.TriplesResponse\x12@\n\x05\x45mbed\x12\x1a.stormplan.v1.EmbedRequest\x1a\x1b.stormplan.v1.EmbedResponse\x12R\n\x0bTriageTexts\x12 .stormplan.v1.TriageTextsRequest\x1a!.stormplan.v1.TriageTextsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cstormplan/v1/extractor.proto\x12\x0cstormplan.v1\x1a\x1astormplan/v1/reading.proto\x1a\x19stormplan/v1/triage.proto\x1a\x19stormplan/v1/triple.proto\"S\n\x0bReadRequest\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x14\n\x0coutline_only\x18\x03 \x01(\x08\x12\x12\n\nas_written\x18\x04 \x01(\x08\")\n\x0bTextRequest\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x1c\n\x0cTextResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\"\x1f\n\x0eTriplesRequest\x12\r\n\x05texts\x18\x01 \x03(\t\"8\n\x0fTriplesResponse\x12%\n\x07triples\x18\x01 \x03(\x0b\x32\x14.stormplan.v1.Triple\"\x1d\n\x0c\x45mbedRequest\x12\r\n\x05texts\x18\x01 \x03(\t\"4\n\rEmbedResponse\x12\x12\n\ndimensions\x18\x01 \x01(\x05\x12\x0f\n\x07vectors\x18\x02 \x01(\x0c\"W\n\x12TriageTextsRequest\x12\r\n\x05texts\x18\x01 \x03(\t\x12\x10\n\x03lat\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03lon\x18\x03 \x01(\x01H\x01\x88\x01\x01\x42\x06\n\x04_latB\x06\n\x04_lon\"<\n\x13TriageTextsResponse\x12%\n\x07triages\x18\x01 \x03(\x0b\x32\x14.stormplan.v1.Triage2\xe2\x02\n\tExtractor\x12\x38\n\x04Read\x12\x19.stormplan.v1.ReadRequest\x1a\x15.stormplan.v1.Reading\x12=\n\x04Text\x12\x19.stormplan.v1.TextRequest\x1a\x1a.stormplan.v1.TextResponse\x12\x46\n\x07Triples\x12\x1c.stormplan.v1.TriplesRequest\x1a\x1d.stormplan.v1.TriplesResponse\x12@\n\x05\x45mbed\x12\x1a.stormplan.v1.EmbedRequest\x1a\x1b.stormplan.v1.EmbedResponse\x12R\n\x0bTriageTexts\x12 .stormplan.v1.TriageTextsRequest\x1a!.stormplan.v1.TriageTextsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,19 +35,23 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'stormplan.v1.extractor_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_READREQUEST']._serialized_start=128
-  _globals['_READREQUEST']._serialized_end=191
-  _globals['_TRIPLESREQUEST']._serialized_start=193
-  _globals['_TRIPLESREQUEST']._serialized_end=224
-  _globals['_TRIPLESRESPONSE']._serialized_start=226
-  _globals['_TRIPLESRESPONSE']._serialized_end=282
-  _globals['_EMBEDREQUEST']._serialized_start=284
-  _globals['_EMBEDREQUEST']._serialized_end=313
-  _globals['_EMBEDRESPONSE']._serialized_start=315
-  _globals['_EMBEDRESPONSE']._serialized_end=367
-  _globals['_TRIAGETEXTSREQUEST']._serialized_start=369
-  _globals['_TRIAGETEXTSREQUEST']._serialized_end=456
-  _globals['_TRIAGETEXTSRESPONSE']._serialized_start=458
-  _globals['_TRIAGETEXTSRESPONSE']._serialized_end=518
-  _globals['_EXTRACTOR']._serialized_start=521
-  _globals['_EXTRACTOR']._serialized_end=812
+  _globals['_READREQUEST']._serialized_end=211
+  _globals['_TEXTREQUEST']._serialized_start=213
+  _globals['_TEXTREQUEST']._serialized_end=254
+  _globals['_TEXTRESPONSE']._serialized_start=256
+  _globals['_TEXTRESPONSE']._serialized_end=284
+  _globals['_TRIPLESREQUEST']._serialized_start=286
+  _globals['_TRIPLESREQUEST']._serialized_end=317
+  _globals['_TRIPLESRESPONSE']._serialized_start=319
+  _globals['_TRIPLESRESPONSE']._serialized_end=375
+  _globals['_EMBEDREQUEST']._serialized_start=377
+  _globals['_EMBEDREQUEST']._serialized_end=406
+  _globals['_EMBEDRESPONSE']._serialized_start=408
+  _globals['_EMBEDRESPONSE']._serialized_end=460
+  _globals['_TRIAGETEXTSREQUEST']._serialized_start=462
+  _globals['_TRIAGETEXTSREQUEST']._serialized_end=549
+  _globals['_TRIAGETEXTSRESPONSE']._serialized_start=551
+  _globals['_TRIAGETEXTSRESPONSE']._serialized_end=611
+  _globals['_EXTRACTOR']._serialized_start=614
+  _globals['_EXTRACTOR']._serialized_end=968
 # @@protoc_insertion_point(module_scope)

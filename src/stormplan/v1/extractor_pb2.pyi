@@ -10,14 +10,30 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ReadRequest(_message.Message):
-    __slots__ = ("data", "name", "outline_only")
+    __slots__ = ("data", "name", "outline_only", "as_written")
     DATA_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     OUTLINE_ONLY_FIELD_NUMBER: _ClassVar[int]
+    AS_WRITTEN_FIELD_NUMBER: _ClassVar[int]
     data: bytes
     name: str
     outline_only: bool
-    def __init__(self, data: _Optional[bytes] = ..., name: _Optional[str] = ..., outline_only: _Optional[bool] = ...) -> None: ...
+    as_written: bool
+    def __init__(self, data: _Optional[bytes] = ..., name: _Optional[str] = ..., outline_only: _Optional[bool] = ..., as_written: _Optional[bool] = ...) -> None: ...
+
+class TextRequest(_message.Message):
+    __slots__ = ("data", "name")
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    name: str
+    def __init__(self, data: _Optional[bytes] = ..., name: _Optional[str] = ...) -> None: ...
+
+class TextResponse(_message.Message):
+    __slots__ = ("text",)
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    def __init__(self, text: _Optional[str] = ...) -> None: ...
 
 class TriplesRequest(_message.Message):
     __slots__ = ("texts",)

@@ -55,8 +55,9 @@ def advise(
 
     See also: advise train, advise incident, advise models.
     """
-    told, model = texts.retellings(retellings), read_file(grader) if grader else None
+    model = read_file(grader) if grader else None
     with stormplan.connect(server) as sp, working("Comparing"):
+        told = texts.retellings(sp, retellings)
         source = texts.exemplar(sp, exemplar, kind, actor, level, hazard, holds or ())
         marking = sp.advisor.advise(
             source, told, lines=lines, assignment=assignment, approach=method, grader=model
@@ -97,8 +98,8 @@ def train(
     json: Json = False,
 ) -> None:
     """Learn a teacher's grades for one exemplar, and cross-validate that beside the baselines."""
-    graded = texts.graded(grades)
     with stormplan.connect(server) as sp, working("Learning"):
+        graded = texts.graded(sp, grades)
         source = texts.exemplar(sp, exemplar, kind, actor, level, hazard, holds or ())
         trained = sp.advisor.train(
             source, graded, lines=lines, assignment=assignment, approach=method

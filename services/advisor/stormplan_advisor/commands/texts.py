@@ -1,6 +1,5 @@
 """Finding and reading the files that the commands are given."""
 
-import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,26 +12,21 @@ from stormplan.model.advice import GRADES, Exemplar, Grade, Kind, Retelling, dut
 from stormplan.model.language import lexicon
 from stormplan.model.situation import Declaration, Fact, Situation
 from stormplan.tables import read_table
-from stormplan.text import decode
 
-SUFFIXES = (".txt", ".md", ".text", ".docx", ".pdf")
+SUFFIXES = (".txt", ".md", ".text", ".docx", ".pdf", ".doc", ".wps", ".rtf", ".html", ".htm")
+"""Of the reports in a folder. One that cannot be read is refused, not passed over."""
 MAX_BYTES = 20 << 20
 
 
-def text_of(path: Path) -> str:
-    data = read_file(path, MAX_BYTES)
-    if data.startswith(b"PK\x03\x04"):
-        return _word(data, path)
-    if data.startswith(b"%PDF"):
-        return _pdf(data, path)
-    return decode(data, str(path))
+def text_of(sp: Client, path: Path) -> str:
+    return sp.extractor.text(read_file(path, MAX_BYTES), _name(path))
 
 
-def retellings(paths: Sequence[Path]) -> list[Retelling]:
-    return [Retelling(name=_name(path), text=text_of(path)) for path in _files(paths)]
+def retellings(sp: Client, paths: Sequence[Path]) -> list[Retelling]:
+    return [Retelling(name=_name(path), text=text_of(sp, path)) for path in _files(paths)]
 
 
-def graded(table: Path) -> list[Retelling]:
+def graded(sp: Client, table: Path) -> list[Retelling]:
     """Read a table of grades, whose files are named from the table's own folder."""
     aliases = {"file": ("filename", "name", "文件"), "grade": ("等级", "评级")}
     rows = read_table(read_file(table), str(table), ("file", "grade"), aliases=aliases)
@@ -44,7 +38,7 @@ def graded(table: Path) -> list[Retelling]:
     ):
         if grade.lower() not in names:
             raise rows.error(at, "grade", f"is not one of {', '.join(GRADES)}")
-        (retelling,) = retellings([table.parent / file])[:1]
+        (retelling,) = retellings(sp, [table.parent / file])[:1]
         found.append(replace(retelling, grade=names[grade.lower()]))
     return found
 
@@ -59,7 +53,7 @@ def exemplar(
     holds: Sequence[str],
 ) -> Exemplar:
     if agency is None and not (level or hazard or holds):
-        return Exemplar(name=_name(path), text=text_of(path), kind=kind)
+        return Exemplar(name=_name(path), text=text_of(sp, path), kind=kind)
     review = sp.compiler.open_review(read_file(path), file_name(path))
     situation = Situation(
         declarations=(Declaration(level=level, hazard=hazard),),
@@ -90,34 +84,3 @@ def _files(paths: Sequence[Path]) -> Iterator[Path]:
         if not found:
             raise BadInput(f"{path}: this folder has no {', '.join(SUFFIXES)} file")
         yield from sorted(found, key=lambda f: re.sub(r"\d+", lambda n: n[0].zfill(9), f.name))
-
-
-def _word(data: bytes, path: Path) -> str:
-    import docx
-    from docx.table import Table
-
-    try:
-        blocks = list(docx.Document(io.BytesIO(data)).iter_inner_content())
-    except (KeyError, ValueError, SyntaxError) as error:
-        raise BadInput(f"{path}: is not a Word document; save it as .docx or text") from error
-    return "\n".join(
-        "\n".join(" ".join(dict.fromkeys(cell.text for cell in row.cells)) for row in block.rows)
-        if isinstance(block, Table)
-        else block.text
-        for block in blocks
-    )
-
-
-def _pdf(data: bytes, path: Path) -> str:
-    import pypdfium2
-
-    try:
-        text = "\n".join(
-            page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data)
-        )
-    except pypdfium2.PdfiumError as error:
-        raise BadInput(f"{path}: the PDF is damaged or locked; save it again") from error
-    if not text.strip():
-        raise BadInput(f"{path}: is a scan with no text; run OCR first (for example ocrmypdf)")
-    # A PDF breaks its lines in mid-sentence.
-    return re.sub(r"(?<=[\u3400-\u9fff，、])\r?\n", "", text)

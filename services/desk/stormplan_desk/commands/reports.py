@@ -6,21 +6,21 @@ from typing import Annotated
 
 import typer
 
-from stormplan.cli import read_file
+from stormplan.cli import file_name, read_file
 from stormplan.model.advice import FiledReport
-from stormplan.text import decode
 from stormplan_desk.commands.session import IncidentName, Key, Session, command
 
 
 @command
 def report(
     session: Session,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="The report, as text.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The report: text, Word or PDF.")],
     actor: Annotated[str, typer.Option(help="The agency whose report it is.")],
     incident: IncidentName = "",
     key: Key = "",
 ) -> None:
-    found, text = session.incident(incident, reading=True), decode(read_file(file), str(file))
+    found = session.incident(incident, reading=True)
+    text = session.sp.extractor.text(read_file(file), file_name(file))
     filed = session.sp.desk.file_report(found.id, actor, text, key=key)
     session.show(filed, [f"Filed as {filed.id}. For the advice: stormplan desk reports"])
 

@@ -14,7 +14,7 @@ from stormplan_extractor.documents.blocks import (
     Document,
     Paragraph,
     Table,
-    check_table,
+    Tally,
     join_lines,
     tidy,
 )
@@ -28,6 +28,8 @@ _LABEL = re.compile(r"[^，。；：:]{2,20}[：:]")
 
 
 def read_plain(text: str, name: str) -> Document:
+    tally = Tally(name)
+    tally.add(text.count("\f") + sum(map(bool, text.splitlines())))
     lines = _without_page_furniture(text)
     width = wrap_width(lines)
     blocks: list[Block] = []
@@ -36,7 +38,7 @@ def read_plain(text: str, name: str) -> Document:
         if tabular and len(run) > 1:
             rows = [_cells(line) for line in run if not _RULE.fullmatch(line.strip())]
             columns = max(map(len, rows), default=0)
-            check_table(len(rows), columns, name)
+            tally.add_cells(columns, len(rows) * columns)
             padded = [row + [""] * (columns - len(row)) for row in rows]
             blocks.append(Table([[[Paragraph(c)] if c else [] for c in row] for row in padded]))
         else:

@@ -4,11 +4,13 @@ import re
 from pathlib import PurePath
 
 from stormplan.model.language import language_of
-from stormplan.model.reading import Reading, Unread
+from stormplan.model.reading import Reading
 from stormplan_extractor.documents import read_document
 from stormplan_extractor.documents.blocks import Block, Document, Paragraph, Table, paragraphs_of
 from stormplan_extractor.documents.contents import contents_lines
 from stormplan_extractor.documents.markers import marker_of
+from stormplan_extractor.documents.script import Script
+from stormplan_extractor.structure.asides import add_notes, unread_of
 from stormplan_extractor.structure.clauses import clauses_of
 from stormplan_extractor.structure.groups import abbreviations_of, groups_of
 from stormplan_extractor.structure.hazards import hazards_of
@@ -26,9 +28,19 @@ from stormplan_extractor.structure.words import Words
 
 def outline(data: bytes, name: str) -> Reading:
     """Return a plan's reading without its duties."""
+    return outline_and_script(data, name)[0]
+
+
+def outline_and_script(data: bytes, name: str) -> tuple[Reading, Script]:
+    """Return the reading in the usual characters, and the way back to the plan's own."""
     document = read_document(data, name)
     texts = (paragraph.text for block in document.blocks for paragraph in paragraphs_of(block))
-    words = Words(language_of(" ".join(texts)))
+    written = "\n".join((*texts, *(aside.text for aside in document.asides)))
+    script = Script(written)
+    return _outline(script.folded(document), name, Words(language_of(written))), script
+
+
+def _outline(document: Document, name: str, words: Words) -> Reading:
     blocks = _without_contents(document, words)
     title = _title(document, blocks, words)
     root = _tree(blocks, title, words)
@@ -36,6 +48,7 @@ def outline(data: bytes, name: str) -> Reading:
     conditions = find_conditions(root, words)
     mark_definitions(root, words)
     scales = scales_of(root, conditions, words)
+    add_notes(root, document.asides)
     levels, hazards = levels_of(root, scales), hazards_of(root, title, words)
     triggers = Starts(scales, levels, hazards, words).triggers(root, conditions)
     ladders, beside = ladders_of(root, scales, levels, hazards, triggers, words)
@@ -45,10 +58,7 @@ def outline(data: bytes, name: str) -> Reading:
         language=words.language,
         ladders=ladders,
         scales=beside,
-        unread=tuple(
-            Unread(quote=f"Page {page} has no text to read; if it is a scan, run OCR.", page=page)
-            for page in document.unread_pages
-        ),
+        unread=tuple(unread_of(root, document.asides, levels, hazards, words)),
         triggers=triggers,
         groups=groups_of(root, abbreviations, words),
         abbreviations=abbreviations,

@@ -39,7 +39,7 @@ def upright(rows: list[list[Cell]], words: Words) -> list[list[Cell]]:
 
 
 def role_of(title: str, words: Words) -> str | None:
-    title = re.sub(r"\s*[(（].{2,}[)）]|[:：*]", "", title).strip()
+    title = re.sub(r"\s*[(（].{2,}[)）]|[:：*]", "", title[:300]).strip()
     title = title.replace(" ", "") if words.language == "zh" else title
     return next((r for r in ROLES if words.outline(f"{r}_column").fullmatch(title)), None)
 

@@ -41,7 +41,7 @@ class Outliner:
             last.text = text
             return
         node = Node(text, marker=marker, indent=paragraph.indent, page=paragraph.page)
-        node.in_table = self.root.in_table
+        node.in_table, node.asides = self.root.in_table, paragraph.asides
         node.rank = styled_rank(node, paragraph.rank, self.words)
         if node.rank is None and text:
             node.rank = implied_rank(node, last, following, self.words)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from stormplan_extractor.documents.blocks import Cell, Table, join_lines
 from stormplan_extractor.structure.bodies import in_charge, names_in_cell
@@ -45,7 +46,8 @@ def add_table(table: Table, host: Node, words: Words) -> None:
 
 def _node(cell: Cell, kind: Kind) -> Node:
     text = unmarked(text_of(cell)) if kind == "heading" else text_of(cell)
-    return Node(text, kind, page=cell[0].page, in_table=True)
+    asides = [aside for paragraph in cell for aside in paragraph.asides]
+    return Node(text, kind, page=cell[0].page, in_table=True, asides=asides)
 
 
 def _is_band(row: Sequence[Cell]) -> bool:
@@ -157,7 +159,12 @@ class _Rows:
 
     def _add_text(self, cell: Cell, parent: Node) -> None:
         outliner = Outliner(parent.adopt(Node(in_table=True)), self.words)
-        parts = [piece for paragraph in cell for piece in pieces(paragraph, self.words)]
-        for index, part in enumerate(parts):
-            if re.search(r"[^\W\d_]", part.text):
-                outliner.add(part, parts[index + 1 : index + 4])
+        for _, group in groupby(cell, key=lambda paragraph: id(paragraph.within)):
+            run = list(group)
+            if inner := run[0].within:
+                add_table(inner, outliner.host(), self.words)
+                continue
+            parts = [piece for paragraph in run for piece in pieces(paragraph, self.words)]
+            for index, part in enumerate(parts):
+                if re.search(r"[^\W\d_]", part.text):
+                    outliner.add(part, parts[index + 1 : index + 4])

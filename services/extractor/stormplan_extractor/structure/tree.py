@@ -1,9 +1,10 @@
 """The tree of a plan: what stands under which heading, and in which list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from stormplan_extractor.documents.blocks import Aside
 from stormplan_extractor.documents.markers import Marker
 from stormplan_extractor.structure.levels import Mention
 
@@ -32,6 +33,7 @@ class Node:
     actors: tuple[str, ...] = ()
     when: str = ""
     mentions: list[Mention] = field(default_factory=list)
+    asides: Sequence[Aside] = ()
     parent: "Node | None" = field(default=None, repr=False)
     previous: "Node | None" = field(default=None, repr=False)
     children: list["Node"] = field(default_factory=list, repr=False)

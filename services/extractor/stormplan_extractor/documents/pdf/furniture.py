@@ -2,26 +2,29 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
+from stormplan_extractor.documents.blocks import Aside, join_lines
 from stormplan_extractor.documents.contents import contents_lines, says
 from stormplan_extractor.documents.markers import marker_of
-from stormplan_extractor.documents.pdf.grids import Grid, cell_text
+from stormplan_extractor.documents.pdf.grids import Grid, cell_text, lines_in
 from stormplan_extractor.documents.pdf.lines import Line, Typography
 from stormplan_extractor.documents.plain import ENDED
 
 EDGE = 0.13
 """The share of a page's height, at its top and foot, in which headers and footers stand."""
+_MARK = re.compile(r"(\d{1,3}(?!\.?\d)|[*①-⑳])(?![.)）、%])\s?")
 
 
 def without_furniture(
     pages: list[list[Line | Grid]], typography: Typography
-) -> tuple[list[Line | Grid], list[Line]]:
+) -> tuple[list[Line | Grid], list[Aside]]:
     """Return the running text and tables of all pages, and apart from them the footnotes."""
     edges = [_at_edges(page) for page in pages]
     seen = Counter(key for edge in edges for key in {k for i in edge for k in _keys(i, typography)})
     often = 2 if len(pages) <= 4 else 3
     flow: list[Line | Grid] = []
-    footnotes: list[Line] = []
+    footnotes: list[Aside] = []
     for page, edge in zip(pages, edges, strict=True):
         dropped = {
             id(item)
@@ -31,8 +34,9 @@ def without_furniture(
         }
         kept = [item for item in page if id(item) not in dropped]
         notes = _footnotes(kept, typography)
-        footnotes += notes
-        flow += [item for item in kept if not any(item is note for note in notes)]
+        kept = [item for item in kept if not any(item is note for note in notes)]
+        footnotes += _referred_to(notes, list(lines_in(kept)))
+        flow += kept
     contents = contents_lines([item.text if isinstance(item, Line) else "." for item in flow])
     return [
         item
@@ -81,10 +85,28 @@ def _footnotes(page: list[Line | Grid], typography: Typography) -> list[Line]:
         if isinstance(item, Grid) or item.depth < 0.6 or item.size > 0.93 * typography.size:
             break
         small.insert(0, item)
+    marks = {word.note for line in lines_in(page) for word in line.words} if small else set()
     for index, line in enumerate(small):
-        first = line.words[0]
-        if re.fullmatch(r"\d{1,3}|\*", first.text) and first.size < 0.8 * typography.size:
-            for note in small[index:]:
-                note.text = re.sub(r"^\d{1,3} (?=\D)", "", note.text)
+        mark = _MARK.match(line.text)
+        if mark and (mark[1] in marks or line.words[0].size < 0.8 * typography.size):
             return small[index:]
     return []
+
+
+def _referred_to(notes: list[Line], lines: list[Line]) -> Iterator[Aside]:
+    """Hang each note on the line that has its mark, else on the last of its page."""
+    hosts = {word.note: line for line in lines for word in line.words}
+    texts: dict[str, list[str]] = {}
+    current = ""
+    for line in notes:
+        mark = _MARK.match(line.text)
+        opens = mark and mark[1] not in texts and (
+            not texts or mark[1] in hosts or line.words[0].size < 0.9 * line.size
+        )  # fmt: skip
+        current = mark[1] if mark and opens else current
+        texts.setdefault(current, []).append(line.text[mark.end() if mark and opens else 0 :])
+    for current, parts in texts.items():
+        aside = Aside("note", join_lines(parts).strip(), notes[0].page)
+        for host in [hosts[current]] if current in hosts else lines[-1:]:
+            host.asides.append(aside)
+        yield aside

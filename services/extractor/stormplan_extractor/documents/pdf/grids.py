@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
@@ -23,6 +23,14 @@ class Grid:
     page: int
     """The last that it reaches."""
     depth: float
+
+
+def lines_in(items: Iterable[Line | Grid]) -> Iterator[Line]:
+    for item in items:
+        if isinstance(item, Line):
+            yield item
+        else:
+            yield from (line for row in item.rows for cell in row for line in cell)
 
 
 def lay_out(pages: list[Page]) -> Iterator[list[Line | Grid]]:
@@ -80,9 +88,10 @@ def _in_reading_order(lines: list[Line]) -> list[Line]:
     ordered: list[Line] = []
     for run in runs:
         left, right = min(line.left for line in run), max(line.right for line in run)
-        at = len(ordered)
+        at, top, bottom = len(ordered), run[0].y - run[0].size, run[-1].y + run[-1].size
+        column = any(top < other.y < bottom for other in ordered[-200:])
         for other in reversed(ordered[-200:]):
-            if other.y < run[0].y or other.right < left or other.left > right:
+            if other.y < run[0].y or (column and (other.right < left or other.left > right)):
                 break
             at -= 1
         ordered[at:at] = run

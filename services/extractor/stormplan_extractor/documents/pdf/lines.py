@@ -4,15 +4,16 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
 from stormplan.model.language import HAN
-from stormplan_extractor.documents.blocks import EMPHASISED, Paragraph, join_lines, tidy
+from stormplan_extractor.documents.blocks import EMPHASISED, Aside, Paragraph, join_lines, tidy
 from stormplan_extractor.documents.contents import says
 from stormplan_extractor.documents.markers import is_bare_marker, marker_of
 from stormplan_extractor.documents.pdf.pages import Word
 from stormplan_extractor.documents.plain import ENDED
+from stormplan_extractor.documents.site import links_alone
 
 _HAN = re.compile(f"[{HAN}]")
 
@@ -31,6 +32,7 @@ class Line:
     """How far right it could have run."""
     depth: float = 0
     """How far down its page it stands, from 0 to 1."""
+    asides: list[Aside] = field(default_factory=list)
 
 
 def lines_of(words: Iterable[Word], page: int) -> list[Line]:
@@ -41,7 +43,9 @@ def lines_of(words: Iterable[Word], page: int) -> list[Line]:
         reach = max(word.size, last.size) if last else 0
         if last and abs(word.y - last.y) < 0.55 * reach and word.left > last.left - reach:
             note = word.text.isdigit() and word.size < 0.8 * last.size and word.y < last.y - 1
-            if not note:
+            if note:
+                last.note += word.text * (not last.note.endswith(word.text))
+            else:
                 groups[-1].append(word)
         else:
             groups.append([word])
@@ -60,9 +64,10 @@ def _text(words: Sequence[Word]) -> str:
     parts = [word.text for word in words[:1]]
     for before, word in pairwise(words):
         gap = (word.left - before.right) / word.size
-        chinese = not before.text[-1:].isascii() and not word.text[:1].isascii()
-        # Justified Chinese is spread out, and PDFium takes the gaps for spaces.
-        spaced = gap > 0.45 if chinese and _HAN.search(before.text + word.text) else word.spaced
+        # Chinese is spread out to fill a line and around figures; PDFium takes that for spaces.
+        chinese = _HAN.search(before.text + word.text)
+        numbered = before is words[0] and before.text[-1:].isascii()
+        spaced = word.spaced and (numbered or not chinese)
         parts.append(f" {word.text}" if spaced or gap > 0.45 else word.text)
     return tidy("".join(parts))
 
@@ -115,9 +120,10 @@ def _paragraph(lines: list[Line], typography: Typography) -> Paragraph:
     if rank and not marker and rank < EMPHASISED:
         rank += 1
     indent = 2 * first.left / typography.size
-    return Paragraph(
-        join_lines(texts), first.page, rank, indent, lead, (*texts,) * (len(texts) > 1)
-    )
+    asides = [aside for line in lines for aside in line.asides]
+    parts = (*texts,) * (len(texts) > 1)
+    links = links_alone([(word.text, word.link) for line in lines for word in line.words])
+    return Paragraph(join_lines(texts), first.page, rank, indent, lead, parts, links, asides)
 
 
 def _is_full(line: Line, following: Line) -> bool:
