@@ -15,6 +15,8 @@ from stormplan_desk.record.database import Database, Write, metadata
 
 CHUNK_BYTES = 1 << 20
 MAX_BYTES = 50 << 30
+MAX_RATIO = 200
+"""Of what is unpacked to what was packed, past the first 100 MB."""
 _GATHERED = (outside.parcels, outbox.backlog)
 _MAGIC = b"SQLite format 3\0"
 
@@ -86,6 +88,8 @@ def _unpack(chunks: Iterable[bytes], folder: Path) -> Path:
             while data:
                 if file.write(data) and file.tell() > MAX_BYTES:
                     raise BadInput(f"holds more than the limit of {MAX_BYTES >> 30} GB")
+                if file.tell() > max(10**8, MAX_RATIO * packed.stat().st_size):
+                    raise BadInput(f"unpacks to over {MAX_RATIO} times its size; it is no backup")
                 data = source.read(CHUNK_BYTES)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise BadInput("is not a stormplan backup, or is damaged or cut short") from error

@@ -59,7 +59,7 @@ class _Element:
         self._children: dict[str, list[Any]] = defaultdict(list)
         namespace = element.tag.rpartition("}")[0]
         for child in element.iterchildren(f"{namespace}}}*"):
-            self._children[child.tag.rpartition("}")[2]].append(child)
+            self._children[child.tag[len(namespace) + 1 :]].append(child)
 
     def parts(self, name: str) -> list["_Element"]:
         return [_Element(child, self.faults) for child in self._children[name]]
@@ -69,7 +69,9 @@ class _Element:
         for child in self._children[name]:
             if len(child):
                 self.faults.append(f"{name} holds markup; its text was kept")
-            texts.append("\n".join(filter(None, map(str.strip, child.itertext()))))
+                texts.append("\n".join(filter(None, map(str.strip, child.itertext()))))
+            else:
+                texts.append((child.text or "").strip())
         return [text for text in texts if text]
 
     def text(self, name: str, *, needed: bool = False) -> str:
@@ -198,10 +200,11 @@ def _words(text: str) -> list[str]:
 
 
 def _point(text: str) -> Point:
-    lat, lon = map(float, text.split(",")[:2])
-    if not (abs(lat) <= 90 and abs(lon) <= 360):
+    north, east, *_ = text.split(",")
+    lat, lon = float(north), float(east)
+    if not (-90 <= lat <= 90 and -360 <= lon <= 360):
         raise ValueError(text)
-    return lat, lon - 360 * (lon > 180) + 360 * (lon < -180)
+    return lat, lon - 360 if lon > 180 else lon + 360 if lon < -180 else lon
 
 
 def _polygon(text: str, faults: list[str]) -> tuple[Point, ...]:

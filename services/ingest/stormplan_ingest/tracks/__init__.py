@@ -6,10 +6,13 @@ from datetime import datetime
 from stormplan.archives import MAX_BYTES, ZIP, gunzipped
 from stormplan.errors import BadInput
 from stormplan.model.storms import Storm
+from stormplan.tables.sheets import MAX_ROWS
 from stormplan.text import decode
 from stormplan_ingest.tracks import atcf, ibtracs, seasons, warning
 
-_OPENING = 20_000
+_OPENING = 5000
+_FROM_A_SPREADSHEET = re.compile(r'(?:\A|\n)(?=[^,\n]{0,12}[";\t])"?[A-Z]{2}(?:\d{6})? ?"?([,;\t])')
+"""The start of an ATCF or HURDAT2 line that was saved with quotes or another separator."""
 
 
 def read_tracks(
@@ -26,9 +29,14 @@ def read_tracks(
     if data.startswith(ZIP):
         return ibtracs.read(data, name, series)
     text = decode(data, name) if data.strip() else ""
-    opening = "\n".join(text[:_OPENING].upper().splitlines())
-    if re.search(r"\bISO[_ ]?TIME\b", opening):
+    if text.count("\n") > MAX_ROWS:
+        raise BadInput(f"{name}: more than {MAX_ROWS:,} lines; take one basin or season")
+    opening = text[:_OPENING].upper()
+    if "ISO" in opening and re.search(r"\bISO[_ ]?TIME\b", opening):
         return ibtracs.read(data, name, series)
+    if respelled := _FROM_A_SPREADSHEET.search(opening):
+        text = text.replace('"', "").replace(respelled[1], ",")
+        opening = text[:_OPENING].upper()
     if atcf.LINE.search(opening):
         return atcf.read(text, name, series)
     if series:

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from stormplan.errors import BadInput
-from stormplan.model.storms import Fix, Storm
+from stormplan.model.storms import Fix, Storm, WindRadii
 from stormplan_ingest.tracks import fields
 
 LINE = re.compile(r"^ *[A-Z]{2} *, *\d\d? *, *\d{10} *,", re.MULTILINE | re.IGNORECASE)
@@ -20,7 +20,10 @@ NEW_DISTURBANCE = timedelta(days=5)
 """The gap after which a number stands for another system; 90 to 99 come round in weeks."""
 _DECK = re.compile(r"[ab]([a-z]{2})(\d\d)(\d{4})\b", re.IGNORECASE)
 _TECHNIQUE = re.compile(r"[!-~]{1,6}")
-_NAME = 27
+_TURNS = {"": 0, "NEQ": 0, "SEQ": 1, "SWQ": 2, "NWQ": 3}
+_AFTER_RADII, _NAME = 17, 27
+_BLANK = [""] * _AFTER_RADII
+_NOWHERE = re.compile("(?:0+[NS]?)?,0+[EW]?")
 
 
 class Line(NamedTuple):
@@ -30,8 +33,10 @@ class Line(NamedTuple):
     text: str
 
     def cells(self) -> list[str]:
-        cells = [cell.strip() for cell in self.text.split(",", _NAME + 1)]
-        return cells + [""] * (_NAME + 1 - len(cells))
+        return [*map(str.strip, self.text.split(",", _AFTER_RADII)), *_BLANK]
+
+    def name(self) -> str:
+        return "".join(self.text.split(",", _NAME + 1)[_NAME : _NAME + 1]).strip()
 
 
 def read(text: str, name: str, technique: str = "") -> list[Storm]:
@@ -59,7 +64,7 @@ def read(text: str, name: str, technique: str = "") -> list[Storm]:
 def _systems(text: str, name: str) -> dict[tuple[str, int], list[Line]]:
     systems: dict[tuple[str, int], list[Line]] = defaultdict(list)
     heads: dict[tuple[str, ...], tuple[list[Line], datetime]] = {}
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         cells = line.split(",", 5)
         try:
             # A cycle has thousands of lines that start alike.
@@ -117,7 +122,7 @@ def _storm(id: str, lines: list[Line], technique: str, name: str) -> Storm | Non
         return None
     official = chosen in (*OFFICIAL, *ANALYSES)
     namers = [line for line in lines if line.technique in (*ANALYSES, *OFFICIAL, chosen)]
-    names = (line.cells()[_NAME] for line in reversed(namers))
+    names = (line.name() for line in reversed(namers))
     notes = {
         "There is no official forecast; this is the working analysis.": (
             chosen == "CARQ" and not technique
@@ -139,54 +144,65 @@ def _storm(id: str, lines: list[Line], technique: str, name: str) -> Storm | Non
 def _cycles(lines: list[Line], name: str, analysed: bool) -> dict[datetime, dict[datetime, Fix]]:
     """Return each cycle's fixes by time. A fix has a line for each wind that has radii."""
     cycles: dict[datetime, dict[datetime, Fix]] = defaultdict(dict)
-    for line in lines:
-        try:
-            fix = _fix(line, analysed)
-        except ValueError as error:
-            raise fields.located(name, line.number, error) from None
-        if fix is None:
+    for _, group in groupby(lines, key=lambda line: line.text.split(",", 8)[:8]):
+        alike = list(group)
+        if (fix := _fix(alike, analysed, name)) is None:
             continue
-        if other := cycles[line.start].get(fix.time):
-            radii = {one.wind_kt: one for one in (*other.radii, *fix.radii)}
+        cycle = cycles[alike[0].start]
+        if other := cycle.get(fix.time):
             wind = fix.wind or other.wind
             fix = replace(
                 fix,
                 wind=wind,
                 wind_kt=wind,
                 pressure_hpa=fix.pressure_hpa or other.pressure_hpa,
-                radii=tuple(radii[knots] for knots in sorted(radii)),
+                radii=_one_for_each_wind(other.radii + fix.radii),
             )
-        cycles[line.start][fix.time] = fix
+        cycle[fix.time] = fix
     return cycles
 
 
-def _fix(line: Line, analysed: bool) -> Fix | None:
-    cells = line.cells()
-    # Models of intensity alone give no position.
-    if re.fullmatch("(0+[NS]?)?", cells[6]) and re.fullmatch("0+[EW]?", cells[7]):
-        return None
-    lat, lon = fields.lettered(cells[6], cells[7], 10)
-    lead = fields.number(cells[5] or "0", "lead time")
-    minutes = fields.number(cells[3] or "0", "minute") if line.technique == "BEST" else 0
-    if abs(lead) > 1000 or not 0 <= minutes < 60:
-        raise ValueError("its lead time or minute is out of range")
-    wind, knots = fields.wind(cells[8]), int(fields.number(cells[11] or "0", "wind threshold"))
+def _one_for_each_wind(radii: tuple[WindRadii, ...]) -> tuple[WindRadii, ...]:
+    by_wind = {one.wind_kt: one for one in radii}
+    return tuple(by_wind[knots] for knots in sorted(by_wind))
+
+
+def _fix(lines: list[Line], analysed: bool, name: str) -> Fix | None:
+    """Read lines that agree in time and place."""
+    wind, pressure, radii = None, None, tuple[WindRadii, ...]()
+    try:
+        for line in lines:
+            cells = line.cells()
+            # Models of intensity alone give no position.
+            if cells[7][:1] == "0" and _NOWHERE.fullmatch(f"{cells[6]},{cells[7]}"):
+                return None
+            wind, pressure = fields.wind(cells[8]) or wind, fields.pressure(cells[9]) or pressure
+            if (knots := int(fields.number(cells[11] or "0", "wind threshold"))) > 0:
+                radii += fields.radii(knots, *_quadrants(cells[12], cells[13:17]))
+                radii = _one_for_each_wind(radii) if len(radii) > 3 else radii
+        lat, lon = fields.latitude(cells[6], 10), fields.longitude(cells[7], 10)
+        lead = fields.number(cells[5] or "0", "lead time")
+        minutes = fields.number(cells[3] or "0", "minute") if line.technique == "BEST" else 0
+        if abs(lead) > 1000 or not 0 <= minutes < 60:
+            raise ValueError("its lead time or minute is out of range")
+    except ValueError as error:
+        raise fields.located(name, line.number, error) from None
     return Fix(
         time=line.start + timedelta(hours=lead, minutes=minutes),
         lat=lat,
         lon=lon,
         wind=wind,
         wind_kt=wind,
-        pressure_hpa=fields.pressure(cells[9]),
+        pressure_hpa=pressure,
         stage=cells[10].upper(),
         kind="forecast" if lead > 0 and not analysed else "analysis",
-        radii=tuple(fields.radii(knots, _quadrants(cells[12], cells[13:17])) if knots > 0 else ()),
+        radii=_one_for_each_wind(radii),
     )
 
 
 def _quadrants(code: str, miles: list[str]) -> list[str]:
     """Return the radii from NE on. Older decks start elsewhere, or give semicircles."""
-    if (turn := {"": 0, "NEQ": 0, "SEQ": 1, "SWQ": 2, "NWQ": 3}.get(code.upper())) is not None:
+    if (turn := _TURNS.get(code.upper())) is not None:
         return miles[-turn:] + miles[:-turn]
     widest = max(miles, key=lambda text: fields.number(text or "0", "wind radius"))
     return [miles[0] if code.upper() == "AAA" else widest] * 4

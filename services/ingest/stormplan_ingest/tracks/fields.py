@@ -1,14 +1,24 @@
 """The values that every track format has. A bad one is a ValueError, for `located` to place."""
 
+import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 
 from stormplan.errors import BadInput
 from stormplan.model.storms import MILE_KM, Fix, WindRadii
 
-_DEGREES = re.compile(r"(-?\d{1,4}(?:\.\d+)?) ?([NSEW])", re.IGNORECASE)
+_DEGREES = re.compile(r"(-?\d{1,4}(?:\.\d+)?) ?([NSEW]?)")
+
+
+def _askew(direction: int, middle: int) -> tuple[float, float]:
+    """Return the cosine and sine of the angle from a direction to a quadrant's nearer side."""
+    angle = math.radians(max(abs((45 * direction - middle + 180) % 360 - 180) - 45, 0))
+    return math.cos(angle), math.sin(angle)
+
+
+_ASKEW = {str(n): [_askew(n, middle) for middle in (45, 135, 225, 315)] for n in range(1, 9)}
 
 
 def located(name: str, line: int, error: Exception) -> BadInput:
@@ -41,15 +51,24 @@ def position(lat: float, lon: float) -> tuple[float, float]:
     return lat + 0.0, lon + 0.0 if abs(lon) <= 180 else round((lon + 180) % 360 - 180, 4)
 
 
-def lettered(lat: str, lon: str, per_degree: int = 1) -> tuple[float, float]:
-    """Read a position such as 22.2N 83.7W, or in tenths 222N 837W."""
-    north, east = _DEGREES.fullmatch(lat), _DEGREES.fullmatch(lon)
-    if not (north and east and north[2] in "NSns" and east[2] in "EWew"):
-        raise ValueError(f"{lat[:20]!r}, {lon[:20]!r} is no position")
-    return position(
-        float(north[1]) / (per_degree if north[2] in "Nn" else -per_degree),
-        float(east[1]) / (per_degree if east[2] in "Ee" else -per_degree),
-    )
+@lru_cache(8192)
+def latitude(text: str, per_degree: int = 1) -> float:
+    """Read one such as 22.2N or, in tenths, 222N. The letter may be missing."""
+    return _degrees(text, "NS", per_degree, 90) + 0.0
+
+
+@lru_cache(8192)
+def longitude(text: str, per_degree: int = 1, *, lettered: bool = True) -> float:
+    if lettered and not text[-1:].isalpha():
+        raise ValueError(f"{text[:20]!r} is no longitude: it says neither E nor W")
+    return position(0, _degrees(text, "EW", per_degree, 360))[1]
+
+
+def _degrees(text: str, letters: str, per_degree: int, most: int) -> float:
+    match = _DEGREES.fullmatch(text.upper())
+    if not match or match[2] not in letters or abs(float(match[1])) > most * per_degree:
+        raise ValueError(f"{text[:20]!r} is no {'latitude' if most == 90 else 'longitude'}")
+    return float(match[1]) / (-per_degree if match[2] == letters[1] else per_degree)
 
 
 @lru_cache(1024)
@@ -67,15 +86,35 @@ def pressure(text: str) -> float | None:
     return value if 800 <= value <= 1100 else None
 
 
-def radii(knots: int, miles: Sequence[str]) -> list[WindRadii]:
+@lru_cache(8192)
+def radii(knots: int, *miles: str) -> tuple[WindRadii, ...]:
     """Return the radii NE, SE, SW and NW, if they say anything.
 
     Four zeros are left out: a weaker storm has none, and a stronger one's were not measured.
     """
     ne, se, sw, nw = map(_km, miles)
     if not (ne or se or sw or nw):
-        return []
-    return [WindRadii(wind_kt=knots, ne_km=ne, se_km=se, sw_km=sw, nw_km=nw)]
+        return ()
+    return (WindRadii(wind_kt=knots, ne_km=ne, se_km=se, sw_km=sw, nw_km=nw),)
+
+
+@lru_cache(8192)
+def lopsided(knots: int, direction: str, longest: str, shortest: str) -> tuple[WindRadii, ...]:
+    """Return each quadrant's widest reach of a circle that is off the centre, as JMA gives it.
+
+    The longest radius points in `direction`: 1 is NE, and so on clockwise to 8; 9 is a circle.
+    """
+    long = number(longest or "0", "wind radius") * MILE_KM
+    if long <= 0:
+        return ()
+    short = number(shortest or "0", "wind radius") * MILE_KM
+    short = min(short, long) if direction in _ASKEW and short >= 0 else long
+    radius, offset = (long + short) / 2, (long - short) / 2
+    ne, se, sw, nw = [
+        round(offset * cos + math.sqrt(radius**2 - (offset * sin) ** 2), 1)
+        for cos, sin in _ASKEW.get(direction, _ASKEW["1"])
+    ]
+    return (WindRadii(wind_kt=knots, ne_km=ne, se_km=se, sw_km=sw, nw_km=nw),)
 
 
 @lru_cache(1024)

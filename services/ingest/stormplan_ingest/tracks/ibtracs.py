@@ -8,7 +8,6 @@ from stormplan.errors import BadInput
 from stormplan.model.storms import Fix, Storm, WindRadii
 from stormplan.tables import Table, read_table
 from stormplan_ingest.tracks import fields
-from stormplan_ingest.tracks.seasons import lopsided
 
 AGENCIES = {
     "USA": 1, "TOKYO": 10, "CMA": 2, "HKO": 10, "KMA": 10, "NEWDELHI": 3,
@@ -55,13 +54,15 @@ def read(data: bytes, name: str, series: str = "") -> list[Storm]:
     for index, (time, north, east) in enumerate(places):
         try:
             (north, east), wind = fields.position(north, east), fields.wind(winds[index])
+            if not 1800 <= time.year < 2200:
+                raise ValueError(f"{time.year} is no year of a storm")
             reach: list[WindRadii] = []
             for knots, miles in circles.items():
-                reach += lopsided(knots, *miles[index]) if miles[index][1] else []
+                reach += fields.lopsided(knots, *miles[index])
             for knots, miles in sides.items():
-                reach += fields.radii(knots, miles[index])
+                reach += fields.radii(knots, *miles[index])
             rows[table.columns["SID"][index]][index] = Fix(
-                time=fields.moment(f"{time:%Y%m%d%H%M}"),
+                time=time.replace(second=0, microsecond=0),
                 lat=north,
                 lon=east,
                 wind=wind,

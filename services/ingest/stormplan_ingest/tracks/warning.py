@@ -112,7 +112,7 @@ def _nearest(mark: re.Match[str], near: datetime) -> datetime:
 
 
 def _fix(mark: re.Match[str], block: str, time: datetime) -> Fix:
-    lat, lon = fields.lettered(mark[4], mark[5])
+    lat, lon = fields.latitude(mark[4]), fields.longitude(mark[5])
     wind = fields.wind(said[1]) if (said := _WIND.search(block)) else None
     radii = [one for knots, words in _RADII.findall(block) for one in _radii(int(knots), words)]
     radii.sort(key=lambda one: one.wind_kt)
@@ -121,9 +121,9 @@ def _fix(mark: re.Match[str], block: str, time: datetime) -> Fix:
     )
 
 
-def _radii(knots: int, words: str) -> list[WindRadii]:
+def _radii(knots: int, words: str) -> tuple[WindRadii, ...]:
     """Older warnings give semicircles and "elsewhere"; what is no quadrant takes their widest."""
-    given = re.findall(r"(\d+) NM(?: (\w+) QUADRANT)?", words)
+    given = re.findall(r"\b(\d+) NM(?: (\w+) QUADRANT)?", words)
     sides = {side: miles for miles, side in given}
     other = max((miles for miles, side in given if side not in _QUADRANTS), key=int, default="")
-    return fields.radii(knots, [sides.get(side, other) for side in _QUADRANTS])
+    return fields.radii(knots, *(sides.get(side, other) for side in _QUADRANTS))
