@@ -241,7 +241,7 @@ services:
   grafana:
     <<: *confined
     profiles: [monitoring]
-    image: grafana/grafana:12.2.0
+    image: grafana/grafana:12.4.13
     user: "472:0"
     environment:
       GF_SECURITY_ADMIN_PASSWORD__FILE: /run/secrets/grafana-password

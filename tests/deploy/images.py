@@ -10,10 +10,13 @@ import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+SITE = "/opt/stormplan/lib/python3.11/site-packages"
 # The only departures: downloads are kept, and modules are compiled when they are first used.
 QUICKER = {"UV_NO_CACHE": "0", "UV_COMPILE_BYTECODE": "0", "UV_PYTHON": sys._base_executable}
 
@@ -33,7 +36,7 @@ class Image:
 
     @property
     def packages(self):
-        found = self.root.glob("opt/stormplan/lib/*/site-packages/*.dist-info")
+        found = self.path(SITE).glob("*.dist-info")
         pairs = (path.stem.partition("-") for path in found)
         return {canonical(name): version for name, _, version in pairs}
 
@@ -68,6 +71,26 @@ class Builder:
                 self._follow(word, rest, image, arguments, name)
             self._built[key] = image
         return self._built[key]
+
+    def bytecode(self):
+        """Return a cache for PYTHONPYCACHEPREFIX, begun with what this host has compiled."""
+        cache, stdlib = self._folder / "bytecode", sysconfig.get_path("stdlib")
+        held = {path.name for path in self._folder.glob(f"*{SITE}/*")} | set(
+            sys.stdlib_module_names
+        )
+        for source, inside in (sysconfig.get_path("purelib"), SITE), (stdlib, stdlib):
+            for path, folders, files in os.walk(source):
+                if path == source:
+                    folders[:] = {*folders} & {*held, "__pycache__"}
+                elif path.endswith("__pycache__"):
+                    target = Path(f"{cache}{inside}{path.removeprefix(source)}").parent
+                    target.mkdir(parents=True, exist_ok=True)
+                    with suppress(OSError):
+                        for file in files:
+                            os.link(f"{path}/{file}", target / file)
+        for path, _, _ in os.walk(cache):
+            Path(path).chmod(0o777)
+        return cache
 
     def _follow(self, word, rest, image, arguments, name):
         match word, shlex.split(rest):

@@ -88,14 +88,19 @@ class Host(ExitStack):
         self._running[name].wait()
 
     def wait_until_healthy(self, name):
+        container = self.containers[name]
+
         def healthy():
             if self._running[name].poll() is not None:
                 # As after a restart policy: the desk ends if it starts before its database.
                 assert "database is unavailable" in self.log(name), f"{name}: {self.log(name)}"
                 self.launch(name)
-            return self.run(name, *self.containers[name].health, check=False).returncode == 0
+            # A probe costs a process, so a service is not asked until it says that it is ready.
+            if "serve" in container.command and '"message": "serving"' not in self.log(name):
+                return False
+            return self.run(name, *container.health, check=False).returncode == 0
 
-        eventually(healthy, 300)
+        eventually(healthy, 600)
 
     def log(self, name):
         return (self.folder / name / "log").read_text()

@@ -26,7 +26,11 @@ pytestmark = pytest.mark.slow
 
 SERVICES = list(catalog.manifests())
 # What is loaded by name, where no import shows it.
-ALSO_LOADS = {"planner": "stormplan_planner.output", "desk": "stormplan_desk.record.migrations"}
+ALSO_LOADS = {
+    "desk": "stormplan_desk.record.migrations",
+    "extractor": "stormplan_extractor.documents",
+    "planner": "stormplan_planner.output",
+}
 UNSEEN = {"hiredis", "psycopg", "python-multipart", "redis", "up-fast-downward"}
 ONLY_ON_A_GPU = {"extractor": {"onnx"}}
 
@@ -85,11 +89,13 @@ def test_the_hosting_image_makes_the_secrets(builder, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def host(tmp_path_factory):
+def host(tmp_path_factory, builder):
     """Start containers, and print their logs when they end."""
     if sys.platform != "linux" or os.geteuid():
         pytest.skip("namespaces need Linux and root")
-    (bytecode := tmp_path_factory.mktemp("bytecode")).chmod(0o777)
+    for name in SERVICES:
+        builder.build(name)
+    bytecode = builder.bytecode()
     said = subprocess.check_output([program("nats-server"), "--version"], text=True)
 
     @contextmanager
