@@ -4,6 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 from stormplan.archives import ZIP
 from stormplan.errors import BadInput
@@ -79,15 +81,22 @@ def write_xlsx(rows: Sequence[Row]) -> bytes:
         ),
     )
 
-    def text_cell(text: str, style: str) -> object:
-        written = WriteOnlyCell(sheet, text)
-        written.data_type, written.style = "s", style
-        return written
+    # Styling a cell costs more than writing it, and a row is written as soon as it is appended.
+    @cache
+    def styled(column: str, style: str) -> Any:
+        cell = WriteOnlyCell(sheet)
+        cell.style = style
+        return cell
 
-    sheet.append([text_cell(column, "header") for column in COLUMNS])
+    def text_cell(column: str, text: str, style: str) -> object:
+        cell = styled(column, style)
+        cell.value, cell.data_type = text, "s"
+        return cell
+
+    sheet.append([text_cell(column, column, "header") for column in COLUMNS])
     for row in rows:
         style = "source" if row["kind"] == "source" else "text"
-        sheet.append([text_cell(row[c], style) if row.get(c) else None for c in COLUMNS])
+        sheet.append([text_cell(c, row[c], style) if row.get(c) else None for c in COLUMNS])
     guide = book.create_sheet("How to edit")
     for line in GUIDE:
         guide.append([line])

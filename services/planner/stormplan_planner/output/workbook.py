@@ -25,7 +25,7 @@ MAX_CELL = 32_767
 
 def workbook(briefing: Briefing) -> bytes:
     book = Workbook(write_only=True)
-    wrapped = Alignment(wrap_text=True, vertical="top")
+    wrapped, unwrapped = Alignment(wrap_text=True, vertical="top"), Alignment(vertical="top")
 
     def add(key: str, columns: Iterable[str], rows: Iterable[Cells]) -> None:
         sheet = book.create_sheet(briefing.say(f"headings.{key}").split(":")[0])
@@ -39,23 +39,27 @@ def workbook(briefing: Briefing) -> bytes:
             header[-1].fill = PatternFill("solid", fgColor="17365D")
         sheet.append(header)
 
-        def cell(value: object) -> object:
+        # Styling a cell costs more than writing it, and a row is written as soon as it is appended.
+        times, texts = ({column: WriteOnlyCell(sheet) for column in columns} for _ in range(2))
+        for column in columns:
+            times[column].number_format = "yyyy-mm-dd hh:mm"
+            texts[column].alignment = unwrapped if key == "occurrences" else wrapped
+
+        def cell(column: str, value: object) -> object:
             if isinstance(value, datetime):
-                made = WriteOnlyCell(sheet, value.astimezone(zone).replace(tzinfo=None))
-                made.number_format = "yyyy-mm-dd hh:mm"
-                return made
+                times[column].value = value.astimezone(zone).replace(tzinfo=None)
+                return times[column]
             if not isinstance(value, str):
                 return value
-            made = WriteOnlyCell(sheet, printable(value)[:MAX_CELL])
+            made = texts[column]
+            made.value = printable(value)[:MAX_CELL]
             # Text that begins with = would otherwise be stored as a formula.
             made.data_type = "s"
-            if key != "occurrences":
-                made.alignment = wrapped
             return made
 
         count = 1
         for row in rows:
-            sheet.append([cell(row.get(column)) for column in columns])
+            sheet.append([cell(column, row.get(column)) for column in columns])
             count += 1
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{count}"
 
