@@ -11,7 +11,6 @@ import numpy as np
 
 import stormplan
 from benchmarks.harness import STORMPLAN, Report, command, shared
-from benchmarks.servers import Up
 from stormplan.client import Client
 from stormplan.model.advice import Exemplar, duties_of
 from stormplan.model.language import language_of, lexicon
@@ -190,8 +189,3 @@ def speed(report: Report, data: Path) -> None:
         report.aim("30 retellings of 300 words, cold", cost.seconds, "s", at_most=5)
         report.figure("  processor time", cost.cpu_seconds, "s")
         report.figure("  peak memory", cost.peak_mb, "MB")
-        with Up(Path(scratch) / "up", "--only", "advisor,extractor") as up:
-            os.environ["STORMPLAN_TOKEN"] = up.token
-            remote = command(STORMPLAN, "advise", exemplar, folder, "--server", up.server)
-            del os.environ["STORMPLAN_TOKEN"]
-        report.figure("  by gRPC", remote.seconds, "s")

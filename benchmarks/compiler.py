@@ -1,19 +1,17 @@
-"""How long compiling takes: a real plan, 2,000 duties and ten times that."""
+"""How long compiling takes: 2,000 duties, and a real plan."""
 
-import tempfile
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import stormplan
-from benchmarks.harness import STORMPLAN, Report, command, shared, side_by_side
+from benchmarks.harness import Report, shared, side_by_side
 from benchmarks.planner import DECLARED, chained
 from stormplan.model.situation import Declaration, Situation
 from stormplan_compiler.compiling import compile_task
 
 
 def run(report: Report) -> None:
-    with stormplan.connect() as sp, tempfile.TemporaryDirectory() as folder:
+    with stormplan.connect() as sp:
         review = chained(2000)
         editions = (replace(review, dismissed=(str(n),)) for n in range(5))
         seconds = side_by_side(
@@ -26,8 +24,6 @@ def run(report: Report) -> None:
         report.must("2,000 duties: a new review, by the client", seconds["first"], "s", at_most=1)
         report.aim("2,000 duties: the same review again", seconds["again"], "s", at_most=0.25)
         report.figure("2,000 duties: without protobuf", seconds["function"], "s")
-        large = side_by_side({"": partial(compile_task, chained(20_000), DECLARED)}, 1)[""]
-        report.figure("20,000 duties: without protobuf", large, "s")
 
         document = shared() / "data/plans/zh/guangdong.txt"
         review = sp.compiler.open_review(document.read_bytes(), document.name)
@@ -43,8 +39,3 @@ def run(report: Report) -> None:
         )
         for name, median in seconds.items():
             report.figure(f"Guangdong: {name}", median, "s")
-        file = Path(folder) / "guangdong.csv"
-        file.write_bytes(sp.compiler.export_review(review, "csv"))
-        cold = command(STORMPLAN, "compare", file, "--level", "II", "--json")
-        report.figure("Guangdong: `stormplan compare` of its review, cold", cold.seconds, "s")
-        report.figure("Guangdong: `stormplan compare`, peak memory", cold.peak_mb, "MB")

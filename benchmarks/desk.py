@@ -1,6 +1,5 @@
-"""The desk on a large incident: the board, a tick and its notice, replanning, and a backup."""
+"""The desk on a large incident: the board, a tick and its notice."""
 
-import io
 import itertools
 import sqlite3
 import statistics
@@ -11,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import stormplan
-from benchmarks.harness import STORMPLAN, Report, command, side_by_side
+from benchmarks.harness import Report, median_seconds
 from benchmarks.servers import Up
 from stormplan.client.desk import Desk
 from stormplan.model.duty import Duty
@@ -54,7 +53,7 @@ def start(desk: Desk, size: int) -> str:
 
 
 def milliseconds(act: Callable[[], object], runs: int = 7) -> float:
-    return 1000 * side_by_side({"": act}, runs)[""]
+    return 1000 * median_seconds(act, runs)
 
 
 def measure(report: Report, desk: Desk, size: int, how: str) -> None:
@@ -65,12 +64,6 @@ def measure(report: Report, desk: Desk, size: int, how: str) -> None:
     own = milliseconds(lambda: desk.board(id, actors=["District 7 Office"]))
     report.figure(f"one agency's board: {name}", own, "ms")
     steps, seen = (item.step for item in board.items), board.incident.revision
-
-    def tick_and_replan() -> None:
-        desk.mark(id, next(steps), seen=seen)
-        desk.wait(incident=id)
-
-    report.figure(f"tick to new plan: {name}", milliseconds(tick_and_replan, 3), "ms")
     with closing(desk.watch(incident=id, topics=["step"])) as notices:
         next(notices)
         delays = []
@@ -102,12 +95,6 @@ def run(report: Report) -> None:
         folder = Path(name)
         report.figure("a bare durable SQLite commit", bare_commit(folder / "bare.db"), "ms")
         with stormplan.connect(data=folder / "local") as sp:
-            measure(report, sp.desk, 200, "in process")
             measure(report, sp.desk, 2000, "in process")
-            backup = milliseconds(lambda: sp.desk.backup(io.BytesIO()), 3)
-            report.figure("backup of both incidents", backup, "ms")
         with Up(folder / "up", "--only", "desk,compiler,planner") as up:
             measure(report, up.client.desk, 2000, "gRPC")
-        cold = command(STORMPLAN, "desk", "board", "-i", "2000 duties", "--data", folder / "local")
-        report.figure("desk board from a cold start: 2,000 duties", cold.seconds, "s")
-        report.figure("its peak memory", cold.peak_mb, "MB")

@@ -1,20 +1,15 @@
 """The cost of one event, beside pm4py aligning each prefix again on the same nets."""
 
 import random
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-import stormplan
 from benchmarks.goals_accuracy import problems
-from benchmarks.harness import STORMPLAN, Report, command, shared
-from benchmarks.servers import Up
-from stormplan.model.goals import CaseEvent, GoalFile, GoalSettings
+from benchmarks.harness import Report, shared
+from stormplan.model.goals import GoalSettings
 from stormplan_recognizer.learning import learn
-from stormplan_recognizer.model import dump
 from stormplan_recognizer.nets.net import Example, Net, Trace
 from stormplan_recognizer.nets.pnml import write_pnml
 from stormplan_recognizer.recognition import Recognition
@@ -72,9 +67,6 @@ def run(report: Report) -> None:
         model = Recognition(learn(history, GoalSettings())[0])
         _against_pm4py(report, path.partition("/")[2], model, whole[len(whole) // 2])
     _by_length(report, model, history)
-    _interfaces(report, model, history)
-    _commands(report, "sepsis", history)
-    _commands(report, "blocks-world", problems(shared(), "planning/blocks-world")["p01"].history)
 
 
 def _against_pm4py(report: Report, name: str, model: Recognition, trace: Trace) -> None:
@@ -102,35 +94,3 @@ def _by_length(report: Report, model: Recognition, history: Sequence[Example]) -
         )
         what = "an explained event" if explain else "an event"
         report.must(f"{what} in 20,000, against in {short}", last / first, "times", at_most=1.5)
-
-
-def _interfaces(report: Report, model: Recognition, history: Sequence[Example]) -> None:
-    file = GoalFile(dump(model.model))
-    events = [CaseEvent(case=str(i), activity=a) for i, e in enumerate(history) for a in e.trace]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Up(Path(folder), "--only", "recognizer") as up,
-        stormplan.connect(data=Path(folder) / "local") as local,
-    ):
-        for name, sp in (("in process", local), ("by gRPC", up.client)):
-            sp.recognizer.recognize(file, history[0].trace)
-            start = time.perf_counter()
-            for example in history:
-                sp.recognizer.recognize(file, example.trace)
-            middle = time.perf_counter()
-            count = sum(1 for _ in sp.recognizer.follow(file, events))
-            report.figure(f"Recognize {name}", len(history) / (middle - start), "traces/s")
-            report.figure(f"Follow {name}", count / (time.perf_counter() - middle), "events/s")
-
-
-def _commands(report: Report, name: str, history: Sequence[Example]) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        log, model = Path(folder, "log.csv"), Path(folder, "model")
-        rows = [f"{i},{a},{e.goal}\n" for i, e in enumerate(history) for a in e.trace]
-        log.write_text("".join(["case,activity,goal\n", *rows]), encoding="utf-8")
-        for verb, cost in (
-            ("learn", command(STORMPLAN, "goals", "learn", log, "--out", model)),
-            ("infer", command(STORMPLAN, "goals", "infer", model, log, "--json")),
-        ):
-            report.figure(f"goals {verb}, {name}, {len(rows):,} events", cost.seconds, "s")
-            report.figure(f"goals {verb}, {name}, peak memory", cost.peak_mb, "MB")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import stormplan
-from benchmarks.harness import ROOT, STORMPLAN, Report, command, shared
+from benchmarks.harness import ROOT, Report, shared
 from benchmarks.judges import val_accepts
 from stormplan.client import Client
 from stormplan.model.orders import Followed
@@ -55,11 +55,6 @@ def run(report: Report) -> None:
             seconds.append(time.perf_counter() - start)
         report.figure("an order on a large task that has just changed", seconds[0], "s")
         report.must(f"the next order, over its {steps} duties", seconds[1], "s", at_most=1)
-        for path, text in zip(files, (domain, problem), strict=False):
-            path.write_text(text, encoding="utf-8")
-        cold = command(STORMPLAN, "follow", *files[:2], "--orders", order, check=False)
-        report.figure("the same by the command, from a cold start", cold.seconds, "s")
-        report.figure("its peak memory", cold.peak_mb, "MB")
 
 
 def cases(file: str) -> Iterator[tuple[str, str, list[str]]]:

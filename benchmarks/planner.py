@@ -2,16 +2,14 @@
 
 import random
 import tempfile
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
 import stormplan
-from benchmarks.harness import STORMPLAN, Report, command, side_by_side
+from benchmarks.harness import Report, median_seconds, side_by_side
 from benchmarks.judges import downward_solves
-from benchmarks.servers import Up
 from stormplan.client import Client
 from stormplan.model.duty import Duty
 from stormplan.model.plan import Format
@@ -81,9 +79,6 @@ def _solving(report: Report, sp: Client, folder: Path) -> None:
     ratio = seconds["peer"] / seconds["ours"]
     report.must("600 duties: times faster than Fast Downward", ratio, "x", at_least=10)
     report.aim("600 duties: times faster than Fast Downward", ratio, "x", at_least=50)
-    cold = command(STORMPLAN, "solve", *files, "--json")
-    report.figure("600 duties: `stormplan solve` from a cold start", cold.seconds, "s")
-    report.figure("600 duties: `stormplan solve`, peak memory", cold.peak_mb, "MB")
 
 
 def _replanning(report: Report, sp: Client) -> None:
@@ -99,28 +94,21 @@ def _replanning(report: Report, sp: Client) -> None:
         after = replace(before, now=now, ticks=ticks, unavailable=("Office 7",) * (not capacities))
         task = sp.compiler.compile(review, after)
         replan = partial(sp.planner.schedule, task, after, plan)
-        seconds = _median(replan)
+        seconds = median_seconds(replan, 3)
         report.must(f"{name}: replan and reschedule", seconds, "s", at_most=2)
         report.aim(f"{name}: replan and reschedule", seconds, "s", at_most=0.5)
         moved = sum(change.kind == "moved" for change in replan().differences)
         report.figure(f"{name}: steps moved", moved)
         compiling = partial(sp.compiler.compile, review, after)
-        report.figure(f"{name}: compile it first", _median(compiling), "s")
-    with tempfile.TemporaryDirectory() as folder, Up(Path(folder), "--only", "planner") as up:
-        remote = partial(up.client.planner.schedule, task, after, plan)
-        report.figure("the last, by gRPC", _median(remote), "s")
+        report.figure(f"{name}: compile it first", median_seconds(compiling, 3), "s")
     formats: tuple[Format, ...] = ("html", "json", "xlsx", "ics", "svg")
     made = replan()
     for format in formats:
         write = partial(sp.planner.render, task, made, format)
-        report.figure(f"2,000 duties: write {format}", _median(write, 1), "s")
+        report.figure(f"2,000 duties: write {format}", median_seconds(write, 1), "s")
 
 
 def _scaling(report: Report, sp: Client) -> None:
     task = sp.compiler.compile(chained(20_000), DECLARED)
-    seconds = _median(partial(sp.planner.schedule, task, DECLARED), 1)
+    seconds = median_seconds(partial(sp.planner.schedule, task, DECLARED), 1)
     report.figure("20,000 duties: solve, validate and schedule", seconds, "s")
-
-
-def _median(work: Callable[[], object], runs: int = 3) -> float:
-    return side_by_side({"": work}, runs)[""]

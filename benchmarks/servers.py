@@ -11,6 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, Self, TypeVar
 
+import psutil
+
 import stormplan
 from stormplan.errors import Unavailable
 from stormplan.serving import servers
@@ -80,6 +82,10 @@ class Up:
     @property
     def ports(self) -> dict[str, int]:
         return dict(json.loads((self.data / "run/up.json").read_bytes())["ports"])
+
+    def megabytes(self) -> dict[str, float]:
+        """Return each process's resident memory."""
+        return {n: psutil.Process(pid).memory_info().rss / 2**20 for n, pid in self.pids.items()}
 
     def secret(self, name: str) -> str:
         """Return, for example, "nats-url" or "redis-url"."""

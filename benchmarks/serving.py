@@ -2,7 +2,6 @@
 
 import multiprocessing
 import statistics
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable
@@ -98,18 +97,13 @@ def measure_calls(report: Report, data: Path) -> None:
         report.figure(f"1 MB each way, {label}", large[name], "ms")
 
 
-def resident_mb(pid: int) -> float:
-    rss = subprocess.run(["ps", "-o", "rss=", "-p", str(pid)], capture_output=True, check=True)
-    return int(rss.stdout) / 1024
-
-
 def run(report: Report) -> None:
     with tempfile.TemporaryDirectory() as folder:
         measure_calls(report, Path(folder, "calls"))
         began = time.perf_counter()
         with Up(Path(folder, "up")) as up:
             report.must("up, until healthy", time.perf_counter() - began, "s", at_most=15)
-            pids = up.pids.values()
-            report.figure(f"up, memory of {len(pids)} processes", sum(map(resident_mb, pids)), "MB")
+            sizes = up.megabytes().values()
+            report.figure(f"up, memory of {len(sizes)} processes", sum(sizes), "MB")
             began = time.perf_counter()
         report.figure("up, from SIGTERM until all have ended", time.perf_counter() - began, "s")

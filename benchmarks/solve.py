@@ -12,9 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import stormplan
-from benchmarks.harness import STORMPLAN, Report, command, shared, side_by_side
+from benchmarks.harness import Report, shared
 from benchmarks.judges import val_accepts
-from benchmarks.servers import Up
 from stormplan.client import Client
 
 LIMIT = 10
@@ -65,14 +64,6 @@ def run(report: Report) -> None:
     report.must(name, statistics.median(ratios), "x", at_least=2)
     report.aim(name, statistics.median(ratios), "x", at_least=4)
     report.figure("the same, leaving out the peer's parsing", statistics.median(parsed), "x")
-
-    median = problems[times.index(statistics.median_low(times))][:2]
-    cold = command(STORMPLAN, "solve", *median, "--json")
-    report.figure("median problem, `stormplan solve` from a cold start", cold.seconds, "s")
-    report.figure("median problem, peak memory", cold.peak_mb, "MB")
-    with tempfile.TemporaryDirectory() as folder, Up(Path(folder), "--only", "planner") as up:
-        seconds = side_by_side({"grpc": partial(_solve, up.client, *median)})["grpc"]
-        report.figure("median problem, by gRPC", seconds, "s")
 
 
 def _solve(sp: Client, domain: Path, problem: Path) -> Any:

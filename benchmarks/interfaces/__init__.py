@@ -1,7 +1,8 @@
 """Every feature through each interface that it has, on a usual input and on ten times that.
 
 FEATURES="duties,goals learn" and VIA=library,CLI choose rows and columns. The table is also
-written to out/interfaces.md.
+written to out/interfaces.md: each cell has the seconds for the two sizes, and, for the larger,
+the peak memory of the process that worked most.
 """
 
 import os
@@ -9,7 +10,7 @@ import sys
 from collections.abc import Sequence
 from itertools import groupby
 
-from benchmarks.harness import ROOT, Cost, Report, Skipped, apart
+from benchmarks.harness import ROOT, Report, Skipped, apart
 from benchmarks.interfaces import feeds, incidents, learners, plans
 from benchmarks.interfaces.feature import INTERFACES
 from benchmarks.interfaces.measuring import Row, measure
@@ -54,23 +55,28 @@ def _judge(report: Report, row: Row, first: Row) -> None:
         for cost in (row.usual, row.large)
     )
     print(f"  {name:<30}{usual}; ten times:{large}", flush=True)
-    if row.large.seconds < BRIEF_SECONDS:
+    ratio = row.large.seconds / first.large.seconds
+    if (first.interface, row.interface) == ("library", "peer"):
+        report.figure(f"  times as fast as {row.feature.peer}", ratio)
+    if row.interface == "peer" or row.large.seconds < BRIEF_SECONDS:
         return
     if row.growth > (most := SLACK * row.feature.growth):
         report.aim(f"{name}: ten times the input", row.growth, "times", at_most=most)
-    by_grpc = (first.interface, row.interface) == ("library", "gRPC")
-    if by_grpc and (ratio := row.large.seconds / first.large.seconds) > 2:
+    if (first.interface, row.interface) == ("library", "gRPC") and ratio > 2:
         report.aim(f"{name}: against the library", ratio, "times", at_most=2)
 
 
 def markdown(rows: Sequence[Row]) -> str:
     lines = [("Feature", "Usual input", *INTERFACES), ("---",) * (2 + len(INTERFACES))]
     for feature, own in groupby(rows, lambda row: row.feature):
-        cells = {row.interface: _cell(row.usual, row.large) for row in own}
+        cells = {row.interface: _cell(row) for row in own}
         size = f"{feature.usual:,} {feature.unit}"
         lines.append((feature.name, size, *(cells.get(name, "") for name in INTERFACES)))
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def _cell(usual: Cost, large: Cost) -> str:
-    return f"{usual.seconds:.2g}, {large.seconds:.2g} s; {large.peak_mb:.0f} MB"
+def _cell(row: Row) -> str:
+    times = f"{row.usual.seconds:.2g}, {row.large.seconds:.2g} s"
+    if row.interface == "peer":
+        return f"{row.feature.peer}: {times}"
+    return f"{times}; {row.large.peak_mb:.0f} MB"

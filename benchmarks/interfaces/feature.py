@@ -12,7 +12,7 @@ import httpx2
 from benchmarks.servers import Up
 from stormplan.client import Client
 
-INTERFACES = ("library", "CLI", "gRPC", "bus", "web")
+INTERFACES = ("library", "CLI", "gRPC", "bus", "web", "peer")
 Work = Callable[[], object]
 
 
@@ -23,11 +23,15 @@ class Ways:
     flow: Work | None = None
     """Work that ends in the record: timed as the bus, and as the library if there is no call."""
     cli: Sequence[str | os.PathLike[str]] = ()
+    """Arguments of a command that starts cold, and runs the services in its own process."""
     web: Work | None = None
+    """Requests to the console or the webhook, until the result is there."""
+    peer: Work | None = None
+    """The nearest job in another library, where no other benchmark has the peer."""
 
     @property
     def interfaces(self) -> list[str]:
-        ways = (self.call or self.flow, self.cli, self.call, self.flow, self.web)
+        ways = (self.call or self.flow, self.cli, self.call, self.flow, self.web, self.peer)
         return [name for name, way in zip(INTERFACES, ways, strict=True) if way]
 
 
@@ -89,5 +93,6 @@ class Feature:
     """Makes the input, and whatever must exist beforehand. It is not timed."""
     growth: int = 10
     """How many times the work that ten times the input is."""
+    peer: str = ""
     new_record: bool = False
     """Whether each cell needs a record that no earlier cell has written to."""

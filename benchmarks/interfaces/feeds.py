@@ -1,6 +1,7 @@
 """The features that take in messages, tracks and alerts."""
 
 import json
+from importlib import import_module
 
 import httpx2
 
@@ -66,7 +67,16 @@ def tracks(c: Case) -> Ways:
     return Ways(
         call=lambda: c.sp.ingest.read_tracks(file.read_bytes(), file.name),
         cli=("track", file, "--json"),
+        peer=lambda: import_module("pandas").read_csv(
+            file, na_values=" ", parse_dates=["ISO_TIME"]
+        ),
     )
+
+
+def track_map(c: Case) -> Ways:
+    """Only the command draws."""
+    file = c.file("ibtracs.csv", series.ibtracs(c.chance, 50 * c.size))
+    return Ways(cli=("track", file, "--near", "20,130", "--out", c.folder / "map.png"))
 
 
 def storms(c: Case) -> Ways:
@@ -115,7 +125,8 @@ def alerts(c: Case) -> Ways:
 FEATURES = (
     Feature("triage", 150, "messages", "extractor", triage),
     Feature("replay", 100, "messages", "ingest,extractor,desk", replay),
-    Feature("track", 2000, "fixes", "ingest", tracks),
+    Feature("track", 2000, "fixes", "ingest", tracks, peer="pandas, cells alone"),
+    Feature("track map", 2, "storms", "ingest", track_map),
     Feature("ingest track", 3, "storms", "ingest,desk", storms),
     Feature("alert", 10, "CAP files", "ingest,desk", alerts),
 )

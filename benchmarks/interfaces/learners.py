@@ -1,15 +1,19 @@
 """The features that learn or judge: goals, advice and clones."""
 
-from collections import Counter
+import csv
+from collections import Counter, defaultdict
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from benchmarks.interfaces import series, texts
 from benchmarks.interfaces.feature import Case, Feature, Ways
 from benchmarks.servers import eventually
+from stormplan.bus import Outgoing
+from stormplan.bus.jetstream import JetStreamBus
 from stormplan.model.cloning import Clone, ClonerFile, CloneSettings
-from stormplan.model.goals import EventLog
+from stormplan.model.goals import CaseEvent, EventLog
 from stormplan.model.messages import GaugeReading
+from stormplan.v1 import event_pb2
 
 COLUMNS = ("case", "activity", "goal")
 RESERVOIR = CloneSettings(system="reservoir", capacity=series.CAPACITY)
@@ -17,7 +21,19 @@ RESERVOIR = CloneSettings(system="reservoir", capacity=series.CAPACITY)
 
 def learn_goals(c: Case) -> Ways:
     file = c.file("log.csv", series.table(COLUMNS, series.cases(c.chance, c.size)))
+
+    def mine() -> None:
+        import pm4py
+        from pm4py.objects.log.obj import Event, EventLog, Trace
+
+        logs: dict[str, dict[str, Trace]] = defaultdict(lambda: defaultdict(Trace))
+        for case, activity, goal in list(csv.reader(file.read_text().splitlines()))[1:]:
+            logs[goal][case].append(Event({"concept:name": activity}))
+        for traces in logs.values():
+            pm4py.discover_petri_net_inductive(EventLog(traces.values()), noise_threshold=0.2)
+
     return Ways(
+        peer=mine,
         call=lambda: c.sp.recognizer.learn(EventLog(file.read_bytes())),
         cli=("goals", "learn", file, "--out", c.folder / "model"),
     )
@@ -30,15 +46,13 @@ def infer_goals(c: Case) -> Ways:
     c.sp.recognizer.deploy(name, model)
 
     def flow() -> None:
-        from stormplan.bus import Outgoing
-        from stormplan.bus.jetstream import JetStreamBus
-        from stormplan.v1.event_pb2 import CaseEvent
-
         seen: Counter[str] = Counter()
         outgoing = []
         for case, activity, _ in events:
             seen[case] += 1
-            event = CaseEvent(case=case, sequence=seen[case], activity=activity, model=name)
+            event = event_pb2.CaseEvent(
+                case=case, sequence=seen[case], activity=activity, model=name
+            )
             outgoing.append(Outgoing("events", event, f"{case}/{seen[case]}", case))
         url, consumers = c.deployment().secret("nats-url"), {"events": ("desk", "recognizer")}
         with closing(JetStreamBus(url, "sender", consumers=consumers)) as bus:
@@ -51,6 +65,13 @@ def infer_goals(c: Case) -> Ways:
         cli=("goals", "infer", c.file("model", model.data), file, "--json"),
         flow=flow,
     )
+
+
+def follow_goals(c: Case) -> Ways:
+    history = series.table(COLUMNS, series.cases(c.chance, 100))
+    model = c.sp.recognizer.learn(EventLog(history.encode()))
+    events = [CaseEvent(case=case, activity=act) for case, act, _ in series.cases(c.chance, c.size)]
+    return Ways(call=lambda: list(c.sp.recognizer.follow(model, events)))
 
 
 def advise(c: Case) -> Ways:
@@ -128,8 +149,9 @@ def advise_operator(c: Case) -> Ways:
 
 
 FEATURES = (
-    Feature("goals learn", 300, "cases", "recognizer", learn_goals),
-    Feature("goals infer", 300, "cases", "recognizer,desk", infer_goals),
+    Feature("goals learn", 300, "cases", "recognizer", learn_goals, peer="pm4py's inductive miner"),
+    Feature("goals infer", 200, "cases", "recognizer,desk", infer_goals),
+    Feature("goals at each event", 10, "cases", "recognizer", follow_goals),
     Feature("advise", 3, "retellings", "advisor,extractor", advise),
     Feature("clone learn", 3650, "days", "cloner", learn_clone),
     Feature("clone run", 3650, "days", "cloner", run_clone),

@@ -20,7 +20,7 @@ from benchmarks.interfaces.feeds import FEEDS
 from benchmarks.servers import Up
 from stormplan.client import Client
 
-LOCAL = ("library", "CLI")
+LOCAL = ("library", "CLI", "peer")
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Site:
             return command(STORMPLAN, *ways.cli)
         if interface == "web":
             self.console()
-        works = {"gRPC": ways.call, "bus": ways.flow, "web": ways.web}
+        works = {"gRPC": ways.call, "bus": ways.flow, "web": ways.web, "peer": ways.peer}
         work = works.get(interface, ways.call or ways.flow)
         assert work
         return _cost(work, self.up.pids.values() if self.up else [os.getpid()])
@@ -86,16 +86,19 @@ def measure(feature: Feature, wanted: Collection[str]) -> list[Row]:
                 local = interface in LOCAL
                 yield Site(feature, local, own) if feature.new_record else sites(local)
 
-        def cell(interface: str, size: int) -> tuple[Cost, list[str]]:
+        def cell(interface: str, size: int) -> Cost:
             with site(interface) as here:
-                ways = here.prepare(interface, size)
-                return here.time(interface, ways), ways.interfaces
+                return here.time(interface, here.prepare(interface, size))
 
-        for interface in cell("library", small)[1]:
+        with site("library") as here:
+            ways = here.prepare("library", small)
+            if ways.call or ways.flow:
+                here.time("library", ways)
+        for interface in ways.interfaces:
             if interface in wanted:
-                if interface not in LOCAL and not feature.new_record:
+                if interface not in ("library", "CLI") and not feature.new_record:
                     cell(interface, small)
-                usual, large = (cell(interface, times * feature.usual)[0] for times in (1, 10))
+                usual, large = (cell(interface, times * feature.usual) for times in (1, 10))
                 rows.append(Row(feature, interface, usual, large))
     return rows
 
@@ -112,7 +115,7 @@ def _cost(work: Work, pids: Collection[int]) -> Cost:
     seconds, cpu_seconds = time.perf_counter() - start, _cpu(psutil.Process()) - everyone
     _, busiest = max((_cpu(one) - was, one.pid) for one, was in zip(processes, before, strict=True))
     (peak,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{busiest}/status").read_text())
-    return Cost(seconds, cpu_seconds, int(peak) / 1024, "")
+    return Cost(seconds, cpu_seconds, int(peak) / 1024, stdout="")
 
 
 def _cpu(process: psutil.Process) -> float:

@@ -1,9 +1,11 @@
 """The features that lead from a document to a plan."""
 
 from dataclasses import replace
+from importlib import import_module
 
 from benchmarks.interfaces import series, texts
 from benchmarks.interfaces.feature import Case, Feature, Ways
+from benchmarks.judges import val_accepts
 from stormplan.model import graph as knowledge
 from stormplan.model.review import Counterpart, Review
 from stormplan.model.situation import Declaration, Situation
@@ -66,8 +68,9 @@ def assess(c: Case) -> Ways:
 
 def export_review(c: Case) -> Ways:
     review = texts.review(c.chance, c.size)
-    id = stored(c, review)
+    id, cells = stored(c, review), c.file("cells.csv", c.sp.compiler.export_review(review, "csv"))
     return Ways(
+        peer=lambda: import_module("pandas").read_csv(cells).to_excel(c.folder / "cells.xlsx"),
         call=lambda: c.sp.compiler.export_review(review, "xlsx"),
         cli=("desk", "export", id, "--out", c.folder / "review.xlsx"),
         web=lambda: c.console().get(f"plans/{id}/export?format=xlsx"),
@@ -81,6 +84,7 @@ def import_review(c: Case) -> Ways:
             c.sp.compiler.open_review(file.read_bytes(), file.name)
         ),
         cli=("review", "check", file, "--json"),
+        peer=lambda: import_module("pandas").read_excel(file),
     )
 
 
@@ -135,6 +139,18 @@ def solve(c: Case) -> Ways:
     )
 
 
+def validate(c: Case) -> Ways:
+    task = c.sp.compiler.compile(texts.review(c.chance, c.size), DECLARED)
+    steps = "\n".join(c.sp.planner.solve(task.domain, task.problem).actions)
+    parts = {"domain.pddl": task.domain, "problem.pddl": task.problem, "plan.txt": steps}
+    files = [c.file(name, text) for name, text in parts.items()]
+    return Ways(
+        call=lambda: c.sp.planner.validate(task.domain, task.problem, steps),
+        cli=("validate", *files, "--json"),
+        peer=lambda: val_accepts(*files),
+    )
+
+
 def search(c: Case) -> Ways:
     problem = series.evacuation(c.chance, c.size)
     files = c.file("domain.pddl", series.EVACUATION), c.file("problem.pddl", problem)
@@ -149,12 +165,15 @@ FEATURES = (
     Feature("triples", 150, "sentences", "extractor", triples),
     Feature("plan", 100, "clauses", "extractor,compiler,planner", plan),
     Feature("assess", 500, "clauses", "extractor,compiler", assess),
-    Feature("review export", 500, "duties", "compiler,desk", export_review),
-    Feature("review import", 500, "duties", "compiler", import_review),
+    Feature(
+        "review export", 500, "duties", "compiler,desk", export_review, peer="pandas, cells alone"
+    ),
+    Feature("review import", 500, "duties", "compiler", import_review, peer="pandas, cells alone"),
     Feature("diff", 300, "duties", "compiler", diff),
     Feature("transfer", 300, "duties", "compiler,desk,extractor", transfer),
     Feature("graph", 300, "duties", "compiler,desk", graph),
     Feature("solve", 300, "duties", "compiler,planner,desk", solve),
+    Feature("validate", 300, "duties", "compiler,planner", validate, peer="VAL"),
     # Each of ten times the steps weighs ten times the choices.
     Feature("solve by search", 10, "groups to move", "planner", search, growth=100),
 )
