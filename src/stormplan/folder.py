@@ -50,11 +50,14 @@ def private_folder(folder: Path) -> Path:
 def write_private(path: Path, text: str) -> Path:
     """Replace a file, all at once and durably, with one of mode 600."""
     descriptor, draft = tempfile.mkstemp(dir=private_folder(path.parent))
-    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(descriptor)
-    Path(draft).replace(path)
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
     folder = os.open(path.parent, os.O_RDONLY)
     os.fsync(folder)
     os.close(folder)

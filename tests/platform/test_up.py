@@ -19,7 +19,7 @@ import stormplan
 from benchmarks.servers import eventually
 from stormplan import catalog
 from stormplan.errors import Unavailable
-from stormplan.folder import locked, running
+from stormplan.folder import locked, running, write_private
 from stormplan.serving import supervisor
 
 pytestmark = pytest.mark.slow
@@ -102,6 +102,28 @@ def test_what_a_dead_child_started_ends_with_it_and_the_child_comes_back(tmp_pat
         eventually(lambda: not alive(groups))
         eventually(lambda: log.read_text().split() == ["started", "started"])
         supervisor.stop([child], 1)
+
+
+def test_a_child_that_cannot_be_started_again_is_tried_later(tmp_path, monkeypatch):
+    monkeypatch.setattr(supervisor, "_MAX_DELAY", 0.05)
+    (program := tmp_path / "program").symlink_to("/bin/sh")
+    with locked(tmp_path / "run/lock") as lock:
+        child = supervisor.Child("child", [program], os.environ, tmp_path / "log", lock)
+        program.unlink()
+        eventually(lambda: child.status is not None)
+        for _ in range(5):
+            assert not child.tend()
+            time.sleep(0.05)
+        program.symlink_to("/bin/sh")
+        assert eventually(child.tend) == "ended with status 0"
+        supervisor.stop([child], 1)
+
+
+def test_a_file_that_cannot_be_written_leaves_no_draft(tmp_path):
+    (tmp_path / "taken").mkdir()
+    with pytest.raises(IsADirectoryError):
+        write_private(tmp_path / "taken", "text")
+    assert [path.name for path in tmp_path.iterdir()] == ["taken"]
 
 
 def test_a_long_log_is_set_aside(tmp_path, monkeypatch):

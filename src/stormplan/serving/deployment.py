@@ -54,6 +54,7 @@ class Deployment:
         self._names = list(dict.fromkeys([GATEWAY, *names]))
         self._services: list[Child] = []
         self._servers: list[Child] = []
+        self._recorded: dict[str, int] = {}
 
     @property
     def pids(self) -> dict[str, int]:
@@ -102,7 +103,7 @@ class Deployment:
                     )
         return None
 
-    def supervise(self, stop: Event, tell: Callable[[str], None], patience: float = 30) -> None:
+    def supervise(self, stop: Event, tell: Callable[[str], None], patience: float) -> None:
         """Restart what dies, and what gives no answer for `patience` seconds."""
         from stormplan.bus.connection import Connection
         from stormplan.serving import liveness, probe
@@ -111,10 +112,9 @@ class Deployment:
             probes = {
                 "nats": liveness.nats(nats, self.root / "nats"),
                 "redis": liveness.redis(secret(self.root, "redis-url")),
-                **{
-                    n: partial(probe.healthy, self._ports[n], liveness.SECONDS) for n in self._names
-                },
             }
+            for name in self._names:
+                probes[name] = partial(probe.healthy, self._ports[name], liveness.SECONDS)
             for child in (children := (*self._servers, *self._services)):
                 dump = child in self._services
                 watching = (child, probes[child.name], patience, START_SECONDS, stop, dump)
@@ -122,8 +122,9 @@ class Deployment:
             while not stop.wait(0.1):
                 for child in children:
                     if reason := child.tend():
-                        self._record()
                         tell(f"{child.name} {reason}; restarted; see {child.log}")
+                if self._recorded != self.pids:
+                    self._record()
 
     def _launch(self, lock: IO[bytes]) -> None:
         root, listener, ports = self.root, self._listener, self._choose_ports()
@@ -199,7 +200,7 @@ class Deployment:
         return {name: ports[name] for name in (GATEWAY, *wanted)}
 
     def _record(self) -> None:
-        """Say where everything is; a full disk must not end the supervision."""
+        """Say where everything is; on a full disk, that waits until there is room."""
         state = {"format": 1, "inside": self._inside, "ports": self._ports, "pids": self.pids}
         targets = [
             {
@@ -212,3 +213,4 @@ class Deployment:
         with suppress(OSError):
             write_private(self.root / UP_STATE, json.dumps(state))
             write_private(self.root / "run/metrics.json", json.dumps(targets))
+            self._recorded = self.pids

@@ -62,7 +62,13 @@ class Child:
         if self._due is None or now < self._due:
             return ""
         reason = self._killed or f"ended with status {self.status}"
-        self._start()
+        try:
+            self._start()
+        except OSError:
+            # The host may be out of memory for a moment, which must not end the other children.
+            self._kill_group()
+            self._due = now + _MAX_DELAY
+            return ""
         return reason
 
     def last_words(self) -> str:
