@@ -167,4 +167,5 @@ class Cluster(Site):
                 nats_replicas=len(NODES),
                 redis_url=self.redis_url,
                 database_url=database,
+                extractor_threads=1,
             )

@@ -34,6 +34,8 @@ _REPORTS = (
     "Volunteers have moved {few} families from estate {number} to higher ground",
     "Just scored {number} points after {few} tries, best game ever",
 )
+_SECOND_WAVE = 50
+"""The most messages in a scene's second wave; the first has the flood."""
 _READINGS = 4
 """Of each gauge in a wave, six hours apart."""
 
@@ -62,18 +64,19 @@ class Night:
 
     def numbers(self, wave: int) -> range:
         """Return the numbers of a wave's messages."""
-        return range(self.messages * wave // self.waves, self.messages * (wave + 1) // self.waves)
+        start, stop = self.first(wave // 2), self.first(wave // 2 + 1)
+        middle = stop - min((stop - start) // 2, _SECOND_WAVE)
+        return range(middle, stop) if wave % 2 else range(start, middle)
 
     def first(self, scene: int) -> int:
-        return self.numbers(2 * scene).start
+        return self.messages * scene // self.scenes
 
     def original(self, number: int, scene: int) -> int:
-        """Return the report that a message is, or reposts: three in five repost their scene's."""
+        """Return the report that a message is, or reposts: four in five repost their scene's."""
         place = number - (first := self.first(scene))
-        if place % 5 < 2:
+        if place % 5 == 0:
             return number
-        random = self.random("repost", number)
-        return first + 5 * random.randint(0, place // 5) + random.randrange(2)
+        return first + 5 * self.random("repost", number).randint(0, place // 5)
 
     def copies(self, scene: int) -> dict[int, list[int]]:
         """Return each of a scene's reports with the messages that say it, itself first."""

@@ -13,6 +13,8 @@ from stormplan.model.messages import Post
 
 BATCH = 100
 """Messages in one request."""
+CREST = 150
+"""The messages that `swell` leaves to send, and at most leaves unfinished."""
 
 
 class Play:
@@ -24,6 +26,7 @@ class Play:
         self.caller = Caller(patience, self._require_none_dead)
         self.officer = Officer(sp, night, self.caller)
         self._deleted: set[int] = set()
+        self._ahead = range(0)
 
     def whole(self) -> None:
         self.open()
@@ -40,6 +43,16 @@ class Play:
         midway()
         self.wave(2 * scene + 1)
         self.settle(2 * scene + 1)
+
+    def swell(self, scene: int) -> None:
+        """Send most of a scene's flood ahead of it, and return while the last is being worked on."""
+        self._ahead = ahead = self.night.numbers(2 * scene)[:-CREST]
+        self._submit(self.night.posts(2 * scene)[:-CREST])
+        least = ahead.stop - CREST if ahead else 0
+        self.caller.until(
+            f"the flood of scene {scene}",
+            lambda: self.sp.gateway.status().counts["messages.processed"] >= least,
+        )
 
     def wave(self, wave: int) -> None:
         """Return once all of a wave is acknowledged, which is before it is finished."""
@@ -95,11 +108,14 @@ class Play:
         return self._deleted | self.officer.deeds.erased
 
     def _public(self, wave: int) -> None:
-        posts, deleted = self.night.posts(wave), self.night.deleted(wave)
-        batches = [posts[start : start + BATCH] for start in range(0, len(posts), BATCH)]
-        for batch in (*batches, [Post(id=str(number), deleted=True) for number in deleted]):
-            self.caller.insist(self.sp.ingest.submit, batch, "public")
-        self._deleted.update(deleted)
+        self._submit([post for post in self.night.posts(wave) if int(post.id) not in self._ahead])
+        deletions = [Post(id=str(number), deleted=True) for number in self.night.deleted(wave)]
+        self.caller.insist(self.sp.ingest.submit, deletions, "public")
+        self._deleted.update(int(post.id) for post in deletions)
+
+    def _submit(self, posts: list[Post]) -> None:
+        for start in range(0, len(posts), BATCH):
+            self.caller.insist(self.sp.ingest.submit, posts[start : start + BATCH], "public")
 
     def _gauges(self, wave: int) -> None:
         self.caller.insist(self.sp.ingest.submit, self.night.readings(wave), "gauges")

@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -21,9 +22,10 @@ from stormplan.serving.supervisor import Child
 
 CALL_SECONDS = 30
 STORMPLAN = (sys.executable, "-P", "-m", "stormplan")
+_PROGRAMS = ("STORMPLAN_NATS_SERVER", "STORMPLAN_REDIS_SERVER")
 
 
-class Site:
+class Site(ABC):
     nats_url: str
     redis_url: str
     network: isolation.Network
@@ -40,7 +42,7 @@ class Site:
         self._environment = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("STORMPLAN_", "OTEL_", "PG")) or name.endswith("S_SERVER")
+            if not name.startswith(("STORMPLAN_", "OTEL_", "PG")) or name in _PROGRAMS
         }
 
     @contextmanager
@@ -64,7 +66,7 @@ class Site:
         return self._children[name].pid
 
     def signal(self, name: str, number: signal.Signals) -> None:
-        os.kill(self.pid(name), number)
+        self._children[name].send(number)
 
     def whole(self) -> bool:
         """Whether the processes that `status` does not speak for are ready too."""
@@ -74,11 +76,11 @@ class Site:
         """Return when NATS last elected a leader, as a Unix time."""
         return 0.0
 
-    def _start(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _start(self) -> None: ...
 
-    def _connect(self) -> Client:
-        raise NotImplementedError
+    @abstractmethod
+    def _connect(self) -> Client: ...
 
     def _stop(self) -> None:
         for child in reversed(self._children.values()):
@@ -110,6 +112,9 @@ class Host(Site):
 
     def pid(self, name: str) -> int:
         return int(json.loads((self._data / UP_STATE).read_bytes())["pids"][name])
+
+    def signal(self, name: str, number: signal.Signals) -> None:
+        os.kill(self.pid(name), number)
 
     def _start(self) -> None:
         self._data = self.disks["host"] = isolation.disk(self.folder / "host", 400)

@@ -60,6 +60,8 @@ class Trial:
         with self._playing("undisturbed") as (_, play):
             for scene in range(self.night.scenes):
                 play.scene(scene)
+                if scene % 10 == 9:
+                    self.tell(f"    {scene + 1} undisturbed scenes")
                 records.append(glance(play.sp, play.officer.incident))
             return [*records, self._finish(play, "undisturbed")]
 
@@ -104,6 +106,7 @@ class Trial:
 def _survive(site: Site, play: Play, scene: int, fault: Fault) -> Survived:
     sp, caller = play.sp, play.caller
     refusals, before = caller.refusals, sp.desk.clusters(limit=1).newest
+    play.swell(scene)
     with striking(site, fault) as strike:
         try:
             play.scene(scene, midway=strike.result)
