@@ -129,7 +129,7 @@ class Cluster(Site):
             for path in (disk, password):
                 shutil.chown(path, "nobody")
         options = ["-U", "drill", "-E", "UTF8", "--locale=C", "--no-sync", "-A", "scram-sha-256"]
-        command = [*as_user, programs / "initdb", "-D", data, "--pwfile", password, *options]
+        command = [*as_user, f"{programs}/initdb", f"-D{data}", f"--pwfile={password}", *options]
         subprocess.run(command, cwd=disk, check=True, stdout=subprocess.DEVNULL)
         (data / "pg_hba.conf").write_text("host all drill samenet scram-sha-256\n")
         settings = {

@@ -45,7 +45,7 @@ class Play:
         self.settle(2 * scene + 1)
 
     def swell(self, scene: int) -> None:
-        """Send most of a scene's flood ahead of it, and return while the last is being worked on."""
+        """Send most of a scene's flood ahead of it, and return before the last is finished."""
         self._ahead = ahead = self.night.numbers(2 * scene)[:-CREST]
         self._submit(self.night.posts(2 * scene)[:-CREST])
         least = ahead.stop - CREST if ahead else 0

@@ -13,7 +13,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 def healthy(port: int, seconds: float) -> bool:
     with grpc.insecure_channel(f"127.0.0.1:{port}", [("grpc.enable_http_proxy", 0)]) as channel:
         try:
-            answer = HealthStub(channel).Check(HealthCheckRequest(), seconds)
+            answer = HealthStub(channel).Check(HealthCheckRequest(), seconds)  # type: ignore[attr-defined]
         except grpc.RpcError:
             return False
     return bool(answer.status == HealthCheckResponse.SERVING)
