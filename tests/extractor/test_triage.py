@@ -94,3 +94,10 @@ def test_the_command_keeps_each_id_and_names_a_bad_line(cli, tmp_path):
     file.write_text('{"id": 1, "text": "x"}\nnot json\n', "utf-8")
     done = cli("triage", file)
     assert (done.returncode, "line 2" in done.stderr) == (2, True)
+
+
+def test_danger_that_is_only_implied_outranks_the_same_words_in_jest(local):
+    danger = ["the water is at his chin and he can't stand up", "堤垮了，水往学校那边冲"]
+    jest = ["drowning in laundry again", "周一的我彻底垮了"]
+    urgencies = [one.urgency for one in local.extractor.triage([*danger, *jest])]
+    assert min(urgencies[:2]) > 0.25 > max(urgencies[2:])
