@@ -1,6 +1,7 @@
 import io
 import math
 from datetime import UTC, date, datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given, settings
@@ -105,3 +106,77 @@ def test_times_are_in_utc(cell):
 def test_grouped_numbers_keep_their_value(cents, marks):
     cells = [f"{n / 100:,.2f}".translate(str.maketrans(",.", marks)) for n in cents]
     assert column(*cells).numbers("value") == [n / 100 for n in cents]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "date,inflow\n-,m3/s\n2024-09-06,-1.5\n2024-09-17,1200\nTotal,1198.5\n",
+        "```csv\ndate,inflow\n2024-09-06,1.5-\n2024-09-17,1200\0\n合计,1198.5\n```\n",
+    ],
+)
+def test_units_totals_and_what_a_copy_leaves_behind_are_no_rows(text):
+    assert read_table(text.encode(), "t.csv", COLUMNS).numbers("inflow") == [-1.5, 1200]
+
+
+def test_a_first_message_is_never_taken_for_units():
+    table = read_table(b"id,text\n,Help\n2,911\n3,Come now\n", "t.csv", ["text"])
+    assert table.columns["text"] == ["Help", "911", "Come now"]
+
+
+def test_a_quote_that_is_never_closed_swallows_no_rows():
+    with pytest.raises(BadInput, match="row 2: a quote is never closed"):
+        read_table(b'id,text\n1,"Help\n2,Flooded\n3,"Trapped"\n', "t.csv", ["text"])
+    table = read_table(b'id,text\n1,"Help\nus"\n2,"Go" he said\n', "t.csv", ["text"])
+    assert (table.rows, table.columns["text"]) == ([2, 4], ["Help\nus", "Go he said"])
+
+
+def test_a_columns_own_name_comes_before_its_aliases():
+    data, aliases = b"Body,Text,Words\na,b,c\n", {"text": ["body"], "id": ["words", "body"]}
+    table = read_table(data, "t.csv", ["text", "id"], aliases=aliases, others=False)
+    assert table.columns == {"text": ["b"], "id": ["c"]}
+
+
+@pytest.mark.parametrize(
+    ("cell", "hour"),
+    [
+        ("2024/9/16 下午 2:30", 14),
+        ("2024年9月16日晚上8点30分", 20),
+        ("2024/9/16 中午12:30", 12),
+        ("9/16/2024 2:30 p.m.", 14),
+        ("2024-09-16 22:30 UTC+8", 14),
+    ],
+)
+def test_the_half_of_the_day_and_the_zone_count(cell, hour):
+    assert column(cell).times("value") == [datetime(2024, 9, 16, hour, 30, tzinfo=UTC)]
+
+
+def test_a_time_that_says_utc_is_not_moved_to_the_offices_zone():
+    times = column("16 Sep 2024 14:30 UTC").times("value", ZoneInfo("Asia/Shanghai"))
+    assert times == [datetime(2024, 9, 16, 14, 30, tzinfo=UTC)]
+
+
+def saved(book):
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_a_cell_merged_down_holds_for_each_row_and_a_bare_formula_is_no_gap():
+    book = Workbook()
+    for row in (["gauge", "inflow"], ["dam", 1], [None, "=B2*2"], [None, 3]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    table = read_table(saved(book), "t.xlsx", ["gauge"])
+    assert table.columns == {"gauge": ["dam", "dam", ""], "inflow": ["1", "=B2*2", "3"]}
+
+
+def test_a_second_sheet_of_rows_is_never_passed_over_unless_it_is_hidden():
+    book = Workbook()
+    for year in (2023, 2024):
+        sheet = book.create_sheet(str(year))
+        sheet.append(COLUMNS)
+        sheet.append([date(year, 9, 6), 1])
+    with pytest.raises(BadInput, match="the sheets 2023 and 2024 both hold rows"):
+        read_table(saved(book), "t.xlsx", COLUMNS)
+    book["2023"].sheet_state = "hidden"
+    assert read_table(saved(book), "t.xlsx", COLUMNS).dates("date") == [date(2024, 9, 6)]

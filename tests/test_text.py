@@ -24,3 +24,12 @@ def test_english_reads_the_same_in_every_encoding(text, encoding):
 def test_binary_data_is_refused_by_name():
     with pytest.raises(BadInput, match=r"photo\.jpg: .*save it as UTF-8"):
         decode(bytes(range(256)) * 8 + b"\xd8", "photo.jpg")
+
+
+def test_big5_is_told_from_gbk():
+    text = "市水務局每2小時向市防辦報告一次水情，必要時關閉沿江閘門。\n"
+    assert decode(text.encode("big5")) == decode(text.encode("gbk")) == text
+
+
+def test_line_ends_accents_and_colour_codes_are_made_plain():
+    assert decode("cafe\u0301\r\n\x1b[32mport\x1b[0m\r".encode()) == "café\nport\n"

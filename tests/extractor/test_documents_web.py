@@ -47,6 +47,12 @@ def test_links_that_a_clause_introduces_are_kept():
     assert texts(page) == ["Close it.", "The Mayor shall alert:", "Navy", "Army", "Police"]
 
 
+def test_a_menu_between_two_sentences_is_unread():
+    page = f"<p>Close the port.{menu('Send form A', 'News', 'Jobs', 'Maps')}<p>Open the halls."
+    (unread,) = outline(page.encode(), "plan.html").unread
+    assert "Send form A" in unread.quote
+
+
 def test_what_a_page_holds_and_does_not_show_is_unread():
     page = (
         '<p>Close the port. See <a href="annex.pdf">the annex</a>.<img src="icon.png" width=16>'

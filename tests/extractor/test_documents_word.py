@@ -4,6 +4,7 @@ import io
 import zipfile
 
 import pytest
+from openpyxl import Workbook
 
 from stormplan.errors import BadInput
 from stormplan_extractor.structure import outline
@@ -127,7 +128,8 @@ def test_a_text_box_is_read_once():
 def test_a_list_takes_its_numbers_from_a_list_style():
     level = '<w:lvl w:ilvl="0"><w:numFmt w:val="decimalEnclosedParen"/><w:lvlText w:val="%1"/>'
     numbering = (
-        f'<w:abstractNum w:abstractNumId="1"><w:styleLink w:val="S"/>{level}</w:lvl></w:abstractNum>'
+        '<w:abstractNum w:abstractNumId="1"><w:styleLink w:val="S"/>'
+        f"{level}</w:lvl></w:abstractNum>"
         '<w:abstractNum w:abstractNumId="2"><w:numStyleLink w:val="S"/></w:abstractNum>'
         '<w:num w:numId="7"><w:abstractNumId w:val="2"/></w:num>'
     )
@@ -148,6 +150,14 @@ def test_a_table_in_a_cell_gives_its_actors_and_takes_the_rows_level():
 def test_a_link_to_a_part_that_is_not_there_does_no_harm():
     broken = f'<Relationship Id="x" Type="{LINKS}/image" Target="../NULL"/>'
     assert texts(p("Close the port."), broken=broken) == ["Close the port."]
+
+
+def test_a_plan_with_a_workbook_inside_is_not_taken_for_a_review(local):
+    Workbook().save(book := io.BytesIO())
+    with zipfile.ZipFile(file := io.BytesIO(word(p("The Navy shall recall boats."))), "a") as plan:
+        plan.writestr("word/embeddings/chart.xlsx", book.getvalue())
+    (duty,) = local.compiler.open_review(file.getvalue(), "plan.docx").duties
+    assert duty.action == "recall"
 
 
 def test_a_strict_file_is_read():

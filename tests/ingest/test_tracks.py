@@ -174,7 +174,7 @@ def test_a_file_reads_the_same_however_it_was_saved(name):
     [
         (b"", "empty"),
         (b"a typhoon is coming", "not a track file"),
-        (deck([(15, 130), (95, 128)]), "line 2: '950' is no latitude"),
+        (deck([(15, 130), (95, 128)]), "line 2: '950N' is no latitude"),
         (deck([(15, 130)]).replace(b"0901", b"0931"), "line 1: '2031093100' is no date"),
         (deck([(15, 130)], wind="9O"), "line 1: the wind '9O' is no number"),
         (deck([(15, 130)]).replace(b"BEST", b""), "line 1: '' is no technique"),

@@ -24,16 +24,20 @@ Areas = Annotated[
 _PLACE = re.compile(r"([-+]?\d+(?:\.\d+)?)°? ?([NS]?)[,; ]+([-+]?\d+(?:\.\d+)?)°? ?([EW]?)")
 
 
+def point(near: str) -> tuple[float, float]:
+    if not (match := _PLACE.fullmatch(unicodedata.normalize("NFKC", near).strip().upper())):
+        raise BadInput(f"--near {near[:40]!r} is no place; write 22.3,114.2 or 18.1S,178.4E")
+    lat, lon = float(match[1]), float(match[3])
+    lat, lon = -abs(lat) if match[2] == "S" else lat, -abs(lon) if match[4] == "W" else lon
+    return lat, lon - 360 * (180 < lon <= 360)
+
+
 def site(near: str | None, radius: float, areas: Iterable[str] | None = None) -> Site | None:
     if near is None:
         if areas:
             raise BadInput("--area needs the office's place too: --near LAT,LON")
         return None
-    if not (match := _PLACE.fullmatch(unicodedata.normalize("NFKC", near).strip().upper())):
-        raise BadInput(f"--near {near[:40]!r} is no place; write 22.3,114.2 or 18.1S,178.4E")
-    lat, lon = float(match[1]), float(match[3])
-    lat, lon = -abs(lat) if match[2] == "S" else lat, -abs(lon) if match[4] == "W" else lon
-    lon -= 360 * (180 < lon <= 360)
+    lat, lon = point(near)
     return Site(lat=lat, lon=lon, radius_km=radius, areas=tuple(areas or ()))
 
 

@@ -24,6 +24,7 @@ MAX_HELD = 1_000_000
 """Of what openpyxl holds whole: a row, what follows the rows, or any other part."""
 
 _STREAMED = re.compile(r"xl/(?:worksheets/[^/]+|sharedStrings)\.xml", re.IGNORECASE)
+_UNUSED = re.compile("xl/(?:calcChain|pivotCache|externalLinks)")
 _ITEM_END = re.compile(rb"</(?:\w{1,9}:)?(?:row|si)>")
 _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})["']""")
 _FORMULA = re.compile(rb"<(?:\w{1,9}:)?f[ >]")
@@ -65,7 +66,7 @@ def _damage(name: str) -> Iterator[None]:
 def _parts(archive: Archive) -> dict[str, bytes]:
     parts, streamed, whole = {}, 0, 0
     for part in archive.parts:
-        if not part.lower().endswith((".xml", ".rels")):
+        if not part.lower().endswith((".xml", ".rels")) or _UNUSED.match(part):
             continue
         content = parts[part] = archive.read(part)
         check_entities(content.replace(b"\0", b""), archive.name)
@@ -73,7 +74,7 @@ def _parts(archive: Archive) -> dict[str, bytes]:
             check_nodes(streamed := streamed + nodes(content), archive.name, MAX_NODES)
             long = (item for item in _ITEM_END.split(content) if len(item) > MAX_HELD)
             check_nodes(max(map(nodes, long), default=0), archive.name, MAX_HELD)
-        elif not re.match("xl/(calcChain|pivotCache|externalLinks)", part):
+        else:
             check_nodes(whole := whole + nodes(content), archive.name, MAX_HELD)
     return parts
 

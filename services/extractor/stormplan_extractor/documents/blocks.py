@@ -38,7 +38,7 @@ _GLYPHS = {
 )
 
 AsideKind = Literal[
-    "note", "page", "picture", "object", "formula", "attachment", "hidden", "struck"
+    "note", "page", "picture", "object", "formula", "attachment", "hidden", "struck", "links"
 ]
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from stormplan_extractor.documents.blocks import Block, Document, Paragraph, paragraphs_of
+from stormplan_extractor.documents.blocks import Aside, Block, Document, Paragraph, paragraphs_of
 from stormplan_extractor.documents.contents import says
 
 MENU = 3
@@ -32,12 +32,15 @@ def without_site(document: Document) -> Document:
     if not prose:
         return document
     plan, dropped = range(prose[0], prose[-1] + 1), set[int]()
+    cut: list[Aside] = []
     for is_link, group in groupby(range(len(blocks)), lambda at: bool(_links(blocks[at]))):
         run = list(group)
         listed = run[0] and _introduces(blocks[run[0] - 1])
         count = sum(_links(blocks[at]) for at in run)
         if is_link and not listed and count >= MENU + (run[0] in plan):
             dropped.update(run)
+            if run[0] in plan:
+                cut.append(_left_out(blocks, run))
     if not dropped:
         return document
     around = [at for at in range(len(blocks)) if at not in plan]
@@ -46,7 +49,15 @@ def without_site(document: Document) -> Document:
     theirs = {aside for at in dropped for p in paragraphs_of(blocks[at]) for aside in p.asides}
     own = [a for a in document.asides if a not in theirs or a.kind in ("attachment", "note")]
     kept = [block for at, block in enumerate(blocks) if at not in dropped]
-    return replace(document, blocks=kept, asides=own)
+    return replace(document, blocks=kept, asides=own + cut)
+
+
+def _left_out(blocks: list[Block], run: list[int]) -> Aside:
+    """Between two sentences of the plan, a menu may be a checklist after all."""
+    first = paragraphs_of(blocks[run[0]])[0]
+    aside = Aside("links", first.text[:80], first.page)
+    paragraphs_of(blocks[run[0] - 1])[-1].asides.append(aside)
+    return aside
 
 
 def _links(block: Block) -> int:

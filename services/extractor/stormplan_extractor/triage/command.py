@@ -12,7 +12,7 @@ from rich.text import Text
 
 import stormplan
 from stormplan.cli import Json, Server, file_name, print_json_lines, read_file, working
-from stormplan.errors import BadInput
+from stormplan.cli.storms import point
 from stormplan.tables.rows import Rows
 
 CHUNK = 5000
@@ -27,7 +27,7 @@ def triage(
     json: Json = False,
 ) -> None:
     """Say of each message whether it informs, its category and urgency, and the places in it."""
-    centre = _point(near) if near else None
+    centre = point(near) if near else None
     messages = _messages(read_file(file), file_name(file))
     texts = [text for _, text in messages]
     with stormplan.connect(server) as sp, working("Sorting"):
@@ -45,14 +45,6 @@ def triage(
         places = ", ".join(place.text + "?" * (place.lat is None) for place in one.places)
         table.add_row(*map(Text, (str(name), f"{one.urgency:.2f}", kind, places, text)))
     Console().print(table)
-
-
-def _point(near: str) -> tuple[float, float]:
-    try:
-        lat, lon = map(float, near.replace("，", ",").split(","))
-    except ValueError:
-        raise BadInput(f"--near is LAT,LON in degrees, such as 22.3,114.2, not {near!r}") from None
-    return lat, lon
 
 
 def _messages(data: bytes, name: str) -> list[tuple[Any, str]]:

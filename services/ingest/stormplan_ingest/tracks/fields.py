@@ -9,7 +9,7 @@ from functools import lru_cache
 from stormplan.errors import BadInput
 from stormplan.model.storms import MILE_KM, Fix, WindRadii
 
-_DEGREES = re.compile(r"(-?\d{1,4}(?:\.\d+)?) ?([NSEW]?)")
+_DEGREES = re.compile(r"(-?\d{1,4}(?:\.\d+)?) ?([NSEW])")
 
 
 def _askew(direction: int, middle: int) -> tuple[float, float]:
@@ -52,20 +52,18 @@ def position(lat: float, lon: float) -> tuple[float, float]:
 
 
 @lru_cache(8192)
-def latitude(text: str, per_degree: int = 1) -> float:
-    """Read one such as 22.2N or, in tenths, 222N. The letter may be missing."""
-    return _degrees(text, "NS", per_degree, 90) + 0.0
+def latitude(text: str, per_degree: int = 1, unlettered: str = "") -> float:
+    """Read one such as 22.2N or, in tenths, 222N. One with no letter is `unlettered`."""
+    return _degrees(text, unlettered, "NS", per_degree, 90) + 0.0
 
 
 @lru_cache(8192)
-def longitude(text: str, per_degree: int = 1, *, lettered: bool = True) -> float:
-    if lettered and not text[-1:].isalpha():
-        raise ValueError(f"{text[:20]!r} is no longitude: it says neither E nor W")
-    return position(0, _degrees(text, "EW", per_degree, 360))[1]
+def longitude(text: str, per_degree: int = 1, unlettered: str = "") -> float:
+    return position(0, _degrees(text, unlettered, "EW", per_degree, 360))[1]
 
 
-def _degrees(text: str, letters: str, per_degree: int, most: int) -> float:
-    match = _DEGREES.fullmatch(text.upper())
+def _degrees(text: str, unlettered: str, letters: str, per_degree: int, most: int) -> float:
+    match = _DEGREES.fullmatch(text.upper() + unlettered * text[-1:].isdigit())
     if not match or match[2] not in letters or abs(float(match[1])) > most * per_degree:
         raise ValueError(f"{text[:20]!r} is no {'latitude' if most == 90 else 'longitude'}")
     return float(match[1]) / (-per_degree if match[2] == letters[1] else per_degree)

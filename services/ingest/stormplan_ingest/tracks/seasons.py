@@ -81,8 +81,8 @@ def _cma_fix(line: str) -> Fix:
     wind, knots = _metres_a_second(cells[5])
     return Fix(
         time=moment(cells[0]),
-        lat=latitude(cells[2], 10),
-        lon=longitude(cells[3], 10, lettered=False),
+        lat=latitude(cells[2], 10, "N"),
+        lon=longitude(cells[3], 10, "E"),
         wind=wind,
         wind_kt=knots,
         pressure_hpa=pressure(cells[4]),
@@ -111,8 +111,8 @@ def _jma_fix(line: str) -> Fix:
     gale = lopsided(30, cells[9][0], cells[9][1:], cells[10]) if len(cells) > 10 else ()
     return Fix(
         time=moment(("19" if line > "51" else "20") + cells[0]),
-        lat=latitude(cells[3], 10),
-        lon=longitude(cells[4], 10, lettered=False),
+        lat=latitude(cells[3], 10, "N"),
+        lon=longitude(cells[4], 10, "E"),
         wind=wind,
         wind_kt=wind,
         pressure_hpa=pressure(cells[5]),
@@ -137,7 +137,7 @@ def _hurdat_fix(line: str) -> Fix:
     return Fix(
         # A spreadsheet drops the hour's zeros.
         time=moment(cells[0] + cells[1].zfill(4)),
-        lat=latitude(cells[4]),
+        lat=latitude(cells[4], 1, "N"),
         lon=longitude(cells[5]),
         wind=wind,
         wind_kt=wind,
