@@ -139,7 +139,7 @@ class Host(ExitStack):
         (etc := folder / "etc").mkdir(parents=True)
         (etc / "hosts").write_text("127.0.0.1 localhost\n")
         (etc / "resolv.conf").write_text(f"nameserver {DNS}\n")
-        (etc / "passwd").write_text(f"someone:x:{uid}:{gid}::/:/bin/false\n")
+        (etc / "passwd").write_text("postgres:x:999:999::/:/bin/false\n")
         records = [
             f"{address} {' '.join(self.containers[name].networks[network])}\n"
             for (network, name), address in self.addresses.items()
