@@ -371,3 +371,91 @@ def test_only_unread_clauses_that_would_be_in_force_are_shown():
     review = Review(reading=replace(PROVINCE, unread=unread), dismissed=("dismissed",))
     task = compiled(review, {"level": "II", "hazard": "typhoon"})
     assert [clause.quote for clause in task.unread] == ["low", "page 3 has no text"]
+
+
+@pytest.mark.parametrize("spelling", ["2", "opcon 2", "OPCON 2 (48 hours out)", "OPCON 2: Warning"])
+def test_a_level_is_named_by_its_number_or_its_whole_title(spelling):
+    plan = reading(
+        clause("OPCON 2", duty("a", "Police | close | roads")), levels=("OPCON 2", "OPCON 1")
+    )
+    assert compiled(plan, spelling).level == "OPCON 2"
+
+
+@pytest.mark.parametrize(
+    "condition", ["当发布台风预警时", "当台风可能影响我省时", "有热带气旋影响和洪水灾害时"]
+)
+def test_a_condition_that_a_storm_is_coming_holds_in_a_typhoon_response_alone(condition):
+    plan = reading(clause(None, duty("a", "海事局 | 督促 | 船只回港避风", condition=condition)))
+    assert ids(compiled(plan, {"level": "IV", "hazard": "typhoon"}).steps) == ["a"]
+    assert ids(compiled(plan, {"level": "IV", "hazard": "drought"}).steps) == []
+
+
+def test_a_clause_for_when_a_trigger_is_reached_applies_from_that_level():
+    send = duty("a", "Office | send | letters", condition="If the action trigger is reached")
+    plan = reading(clause(None, send), levels=("Readiness", "Action"))
+    assert (ids(compiled(plan, "Readiness").steps), compiled(plan, "Readiness").waiting) == ([], ())
+    assert ids(compiled(plan, "Action").steps) == ["a"]
+
+
+def test_yearly_work_and_another_hazards_reports_stay_off_a_storms_checklist():
+    yearly = duty("a", "省防指 | 调整 | 专班组成人员", every="P365D")
+    dry = duty("b", "各市防指 | 报告 | 工作情况", timing=("省抗旱应急响应期间",))
+    plan = reading(clause(None, yearly, dry))
+    assert ids(compiled(plan, {"level": "IV", "hazard": "typhoon"}).steps) == []
+    assert ids(compiled(plan, {"level": "IV", "hazard": "drought"}).steps) == ["b"]
+    assert ids(compiled(plan, "preparedness").steps) == ["a"]
+
+
+def test_a_closure_ends_what_a_lower_level_left_open_but_no_shelter():
+    plan = reading(
+        clause(
+            "IV", duty("a", " | open | to all commercial traffic"), duty("b", " | open | shelters")
+        ),
+        clause("I", duty("c", " | closed | the port to all traffic")),
+    )
+    assert ids(compiled(plan, "I").steps) == ["b", "c"]
+
+
+def test_whoever_calls_the_meeting_and_attends_it_does_so_once_at_the_highest_level():
+    def meeting(level, chair):
+        parts = (
+            duty(f"call {level}", f"{chair} | 组织 | 会商"),
+            duty(f"sit {level}", "专家 | 参加 | "),
+        )
+        return clause(level, *parts)
+
+    plan = reading(meeting("IV", "省防办主任"), meeting("III", "省防指副指挥"))
+    assert ids(compiled(plan, "III").steps) == ["call III", "sit III"]
+
+
+def test_a_rows_work_is_due_when_the_next_row_starts():
+    rows = ("72 hours before landfall", "H-48", "H+24")
+    plan = reading(
+        *(clause(row, duty(row, f"Police | inspect | bridge {n}")) for n, row in enumerate(rows)),
+        levels=rows,
+    )
+    latest = [step.timing.latest for step in compiled(plan, "H+24").steps]
+    assert latest == [timedelta(hours=-48), timedelta(), None]
+
+
+@pytest.mark.parametrize(
+    ("words", "hours"),
+    [
+        ("3-7 days prior to forecast landfall", -72),
+        ("On or before 72 hrs (3 days) prior to landfall", -72),
+        ("台风登陆前6～12小时", -6),
+        ("在台风登陆6小时前", -6),
+    ],
+)
+def test_a_range_before_landfall_is_due_at_its_later_end(words, hours):
+    work = "Police | close | roads" if words.isascii() else "各镇 | 转移 | 危险区域人员"
+    (step,) = compiled(reading(clause("IV", duty("a", work, timing=(words,)))), "IV").steps
+    assert step.timing.latest == timedelta(hours=hours)
+
+
+def test_a_time_before_the_winds_arrive_falls_well_before_that_time_before_landfall():
+    timing = ("6 hours before the onset of tropical storm force winds",)
+    plan = reading(clause("IV", duty("a", "Police | evacuate | the island", timing=timing)))
+    task = compiled(plan, "IV", landfall=hour(40))
+    assert task.steps[0].timing.latest == timedelta(hours=-18)
+    assert "12 hours before landfall" in task.warnings[0]

@@ -264,3 +264,24 @@ def test_any_text_gives_sound_pddl_and_no_duty_is_lost(method, written, orders):
     shown = (*task.steps, *task.restrictions, *(w.step for w in task.waiting), *task.set_aside)
     expected = [d.id for d in plan.duties if method == "stormplan" or d.level != "IV"]
     assert sorted(item.duty.id for item in shown) == expected
+
+
+def test_a_meetings_result_comes_from_the_meeting_and_not_from_a_passing_mention():
+    system = "省、市、县、乡镇、村五级互联互通的计算机通信网络、异地视频会商系统，及时传输防汛信息"
+    plan = reading(
+        clause(None, duty("a", f" | 完善 | {system}")),
+        clause(
+            "IV", duty("b", "省防总 | 发布 | 防御通知"), text="根据会商结果，省防总发布防御通知"
+        ),
+    )
+    assert pairs(compiled(plan, "IV")) == {}
+
+
+def test_information_that_several_bodies_give_out_links_to_none_of_them():
+    act = clause("IV", duty("c", "各镇 | 采取 | 应急措施"), text="根据预警信息，各镇采取应急措施")
+    sources = [
+        clause(None, duty(id, f"{body} | 发布 | 预警信息"))
+        for id, body in (("a", "气象局"), ("b", "住建局"))
+    ]
+    assert pairs(compiled(reading(*sources, act), "IV")) == {}
+    assert set(pairs(compiled(reading(sources[0], act), "IV"))) == {("a", "c")}

@@ -121,3 +121,8 @@ def test_groups_nest_and_some_members_are_not_all():
     terms = Terms(by_actors("省防总", groups=groups))
     assert terms.members("省防总各成员单位") == ["省教育厅", "省气象局"]
     assert terms.members("相关成员单位") == []
+
+
+def test_a_name_given_with_its_acronym_and_the_acronym_are_one_body():
+    duties = duty("a", "Maritime Board (MB) | inspect | piers"), duty("b", "MB | close | the port")
+    assert {step.actor for step in compiled(reading(clause("IV", *duties)), "IV").steps} == {"MB"}

@@ -8,7 +8,7 @@ from benchmarks.judges import val_accepts
 from stormplan.errors import BadInput
 from stormplan.model.situation import Capacity, Fact
 from stormplan_planner.commands.situations import SituationFile
-from tests.planner.cases import HOUR, T0, review
+from tests.planner.cases import HOUR, T0, duty, review
 
 AT_EIGHT = ("--now", "2026-09-06 08:00", "--zone", "UTC")
 
@@ -179,3 +179,21 @@ def test_words_that_yaml_takes_for_values_stay_words():
 def test_a_fault_in_a_situation_file_is_named_with_its_line(text, message):
     with pytest.raises(BadInput, match=re.escape(message)):
         SituationFile(text, "s.yaml").situation(UTC, T0)
+
+
+def test_a_step_is_ticked_and_a_condition_settled_by_what_the_terminal_shows(cli, local, tmp_path):
+    duties = [
+        duty("d0123456789", "Police", "close", "the causeway"),
+        duty("dabcdef0123", "Works", "pump", "the underpass", condition="if the river floods"),
+        duty("dabcdef9999", "Works", "clear", "the road", condition="if the river freezes"),
+    ]
+    file = tmp_path / "plan.yaml"
+    file.write_bytes(local.compiler.export_review(review(duties, (), {}), "yaml"))
+    plan = ("plan", file, "--level", "II", *AT_EIGHT)
+    assert re.search("Close the causeway.* d012345\\b", cli(*plan).stdout)
+    done = cli(*plan, "--done", "d012345", "--holds", "floods", "--json")
+    states = {step["id"]: step["state"] for step in json.loads(done.stdout)["steps"]}
+    assert states == {"d0123456789": "done", "dabcdef0123": "planned"}
+    for unclear in (("--holds", "the river"), ("--ruled-out", "dabcdef")):
+        refused = cli(*plan, *unclear)
+        assert (refused.returncode, "fits several" in refused.stderr) == (2, True)

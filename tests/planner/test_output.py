@@ -11,9 +11,11 @@ from openpyxl import load_workbook
 
 from stormplan.errors import BadInput, NotFound
 from stormplan.model.language import lexicon
+from stormplan.model.reading import Group
 from stormplan.model.situation import Declaration, Tick
 from stormplan_planner.output.briefing import Briefing
 from stormplan_planner.output.terminal import show
+from stormplan_planner.wording import title
 from tests.planner.cases import DUTIES, HOUR, T0, duty, planned, review
 
 UNREAD = "Sandbags shall be as in annex C."
@@ -170,3 +172,51 @@ def test_an_unknown_format_is_refused(sp):
     task, plan, _ = planned(sp)
     with pytest.raises(BadInput, match="use one of html"):
         sp.planner.render(task, plan, "pdf")
+
+
+def long_plan(local, *levels):
+    general = {"level": None, "phase": "response"}
+    duties = [
+        *(duty(f"g{n}", f"Office {n}", "keep", f"register {n}", **general) for n in range(70)),
+        duty("boats", "Harbour Master", "recall", "the boats", hazard="typhoon", **general),
+        duty("old", "Mayor", "brief", "the council", level="III"),
+        duty("all", "member units", "staff", "the duty room"),
+        duty("new", "Mayor", "chair", "the meeting"),
+        duty("water", "Department of Water", "lower", "the reservoirs"),
+        duty("drains", "Water Authority", "clear", "the drains"),
+    ]
+    groups = (Group(name="member units", members=tuple(f"Unit {n}" for n in range(6))),)
+    declarations = tuple(Declaration(level=n, ends=not n, at=T0) for n in levels)
+    return planned(local, review(duties, (), {}, groups=groups), declarations=declarations)[:2]
+
+
+def test_a_long_plan_prints_this_responses_work_and_says_what_it_leaves_out(local, capsys):
+    briefing = Briefing(*long_plan(local, "II"))
+    show(briefing)
+    printed = capsys.readouterr().out
+    assert "70 standing duties" in printed
+    assert "register" not in printed
+    assert "Recall the boats" in printed
+    assert printed.count("Staff the duty room") == 1
+    assert printed.index("Chair the meeting") < printed.index("Brief the council")
+    show(briefing, everything=True)
+    printed = capsys.readouterr().out
+    assert (printed.count("register"), printed.count("Staff the duty room")) == (70, 6)
+
+
+def test_standing_down_lists_each_duty_that_ends_once_and_counts_the_standing_ones(local):
+    lines = [line.text for line in Briefing(*long_plan(local, "II", None)).lists["changes"]]
+    assert lines.count("member units: Staff the duty room") == 1
+    assert lines[-1] == "71 standing duties of any level"
+
+
+def test_an_agency_is_found_in_any_case_and_told_of_duties_under_a_like_name(local):
+    briefing = Briefing(*long_plan(local, "II"), "the water authority")
+    assert briefing.actor == "Water Authority"
+    assert "Department of Water" in briefing.lists["warnings"][0].text
+
+
+def test_a_passive_order_keeps_its_subject_first():
+    quote = "Affected ports are closed to inbound traffic."
+    closed = duty("a", None, "closed", "Affected ports to inbound traffic", quote=quote)
+    assert title(closed) == "Affected ports: closed to inbound traffic"

@@ -15,10 +15,11 @@ from stormplan.model.reading import Clause
 from stormplan.model.review import Detail, Review, TermType
 from stormplan.model.task import Timing
 from stormplan_compiler import verbs
+from stormplan_compiler.citations import Citation, citations_in
 from stormplan_compiler.conditions import Conditions
 from stormplan_compiler.levels import find_level, hours_from_landfall
 from stormplan_compiler.sections import Sections, ungraded
-from stormplan_compiler.terms import Terms, name_key, tier
+from stormplan_compiler.terms import Terms, tier
 from stormplan_compiler.timing import timing_of
 from stormplan_compiler.words import Tokens, cues, fold, plain, stem, tokens
 
@@ -63,6 +64,8 @@ class Provision:
     bearers: tuple[tuple[str, str | None], ...] = ()
     """The id of each step that it gives, and who does it."""
     group: str | None = None
+    from_winds: bool = False
+    """Whether its time counts from the arrival of the winds, and not of the centre."""
     chair: str | None = None
     """The tier whose response the actor chairs in this clause."""
 
@@ -70,17 +73,6 @@ class Provision:
     def title(self) -> str:
         duty = self.duty
         return " ".join(filter(None, (duty.actor, duty.action, duty.object)))
-
-
-@dataclass(frozen=True, slots=True)
-class Citation:
-    """A clause's duties take on those of another section."""
-
-    clause: Clause
-    place: Provision
-    """Where the citing clause applies."""
-    section: str
-    cited: tuple[Provision, ...]
 
 
 class Model:
@@ -152,6 +144,9 @@ class Model:
             detail=detail,
             timing=timing_of(duty, schema, near, given, language, self._rows),
         )
+        if provision.timing.earliest is not None or provision.timing.latest is not None:
+            said = " ".join((*duty.timing, duty.condition or "", duty.level or ""))
+            provision.from_winds = cues(language, "order", "time", "winds_arrive")(plain(said))
         if self.levels:
             self._place(provision, clause)
             provision.declares = self._declared_by(provision)
@@ -232,35 +227,7 @@ class Model:
 
     @cached_property
     def citations(self) -> list[Citation]:
-        """Every cross-reference, found in the clauses so that it needs no duty to be read."""
-        found = []
-        for number, clause in enumerate(self.reading.clauses):
-            for section, lead in self.sections.citations(clause) if clause.kind == "body" else ():
-                cited = self._cited(number, section, lead)
-                found.append(Citation(clause, self.placed(clause), section, tuple(cited)))
-        return found
-
-    def _cited(self, number: int, section: str, lead: str) -> list[Provision]:
-        """Return a section's duties for the bodies that cite it; all, if the clause names none."""
-        places = [place for place in self.sections.clauses_of(section) if place != number]
-        provisions = [provision for place in places for provision in self.by_clause.get(place, ())]
-        names = {p.actor for p in self.by_clause.get(number, ()) if p.actor}
-        subject = name_key(lead, self.language)
-        # English words before a citation are its verb, so there only a duty's actor names a body.
-        if not (names or (subject and self.language == "zh")):
-            return provisions
-        # An agency's whole item is its own, also where a sentence in it names its units.
-        openings = {
-            place: name_key(self.reading.clauses[place].text[:40], self.language)
-            for place in places
-        }
-        shared = max((_common_start(subject, start) for start in openings.values()), default=0)
-        items = {
-            place
-            for place, start in openings.items()
-            if _common_start(subject, start) == shared >= max(4, len(subject) // 2)
-        }
-        return [p for p in provisions if p.duty.clause in items or p.actor in names]
+        return list(citations_in(self))
 
     def placed(self, clause: Clause) -> Provision:
         """Return a provision that says only where a clause applies."""
@@ -281,11 +248,6 @@ class Model:
     def schemas(self) -> list[str]:
         """The schemas that the duties of any level need."""
         return sorted({verbs.GENERAL, *(provision.schema for provision in self.provisions)})
-
-
-def _common_start(one: str, other: str) -> int:
-    differ = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differ, min(len(one), len(other)))
 
 
 def _surroundings(duty: Duty, clause: Clause | None) -> tuple[str, str]:

@@ -16,6 +16,7 @@ from stormplan_compiler.levels import DEFAULT_HAZARD, Standings, history, scale_
 from stormplan_compiler.overriding import Share
 from stormplan_compiler.provisions import Model
 from stormplan_compiler.terms import name_key
+from stormplan_compiler.timing import WINDS_LEAD, ahead_of_landfall
 from stormplan_compiler.words import cues, fold, message, plain
 
 USING = frozenset({"dispatch", "evacuate", "open", "supply", "rescue"})
@@ -161,6 +162,8 @@ class State:
 
     def _draft(self, share: Share, detail: Detail | None, provided: set[str]) -> Draft:
         provision, timing = share.provision, share.provision.timing
+        if provision.from_winds and self.situation.landfall:
+            timing = ahead_of_landfall(timing)
         draft = Draft(share=share, timing=timing, detail=detail, conditions=provision.conditions)
         if share.level in self._warnings:
             draft.conditions = (share.level or "", *draft.conditions)
@@ -230,11 +233,13 @@ class State:
         return {share.actor for share in self.force.shares.values()}
 
     def warnings(self) -> Iterator[str]:
-        """Yield what the situation says that matched nothing."""
+        """Yield what the situation says that matched nothing, and what it leaves to be assumed."""
         model, language = self.model, self.language
         used = {draft.share.id for draft in self.drafts}
         for name in (spelt for name, spelt in self.out.items() if name not in self._felt):
             yield message(language, "unknown_name", name)
+        if self.situation.landfall and any(d.share.provision.from_winds for d in self.drafts):
+            yield message(language, "winds_lead", str(WINDS_LEAD.seconds // 3600))
         for scope in scopes_of(model, self.standings):
             if scale_of(model.reading, scope.standing):
                 yield message(language, "no_level", scope.standing.level or "")

@@ -106,9 +106,6 @@ class Terms:
             acronym = _ACRONYM.match(name)
             if acronym and (known := self._by_key.get(name_key(acronym[1], language))):
                 self._merge(name, known, "abbreviation")
-        for head in lexicon(language, "wording")["shared_heads"]:
-            for name in (name for name in self.agencies if name + head in self.agencies):
-                self._merge(name, name + head, "abbreviation")
         for merge in review.merges:
             self._by_key.setdefault(name_key(merge.term, language), merge.term)
             self._by_key.setdefault(name_key(merge.into, language), merge.into)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from functools import lru_cache
 
@@ -32,6 +33,8 @@ ASSUMED_MINUTES = {
 }
 """Guesses by verb class, which every output marks as assumed."""
 OTHER_MINUTES = 30
+WINDS_LEAD = timedelta(hours=12)
+"""Gales that reach 240 km from a centre moving at 20 km/h come this long before it."""
 MAX_DAYS = 3660
 
 _NUMBER = r"(?:(\d{{1,6}}(?:\.\d+)?){})?"
@@ -134,3 +137,11 @@ def _clock(said: str, language: Language) -> tuple[str, ...]:
         elif hour == 24 and not minute:
             times.add("23:59")
     return tuple(sorted(times))
+
+
+def ahead_of_landfall(timing: Timing) -> Timing:
+    """Return a time that counts from the winds' arrival as one that counts from landfall."""
+    earliest, latest = (
+        t if t is None else t - WINDS_LEAD for t in (timing.earliest, timing.latest)
+    )
+    return replace(timing, earliest=earliest, latest=latest)

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from operator import itemgetter
+from itertools import repeat
+from operator import contains, itemgetter
 
 from stormplan.model.pddl import (
     TRUE,
@@ -82,9 +83,11 @@ class Schema:
         task, arguments = world.task, action[1:]
         if len(arguments) != len(self.types):
             raise Inapplicable(f"{action[0]} takes {len(self.types)} arguments")
-        for name, kind in zip(arguments, self.types.values(), strict=True):
-            if kind not in task.objects.get(name, ()):
-                raise Inapplicable(f"{name} is no object of type {kind}")
+        kinds = self.types.values()
+        if not all(map(contains, map(task.objects.get, arguments, repeat(())), kinds)):
+            pairs = zip(arguments, kinds, strict=True)
+            name, kind = next((n, k) for n, k in pairs if k not in task.objects.get(n, ()))
+            raise Inapplicable(f"{name} is no object of type {kind}")
         words = self.words + action
         for need in self.needs:
             if need(words) not in world.facts:

@@ -124,7 +124,10 @@ def _figures(passage: Passage, found: Outlook) -> None:
         value = min(mention.low, found.values.get(mention.name or "distance", (0, math.inf))[1])
         found.values[mention.name or "distance"] = Estimate(value, value)
     found.rain = [(period_of(passage, mention), mention.high) for mention in passage.of("rain")]
-    found.seas = {mention.name: not passage.denies(mention) for mention in passage.of("sea")}
+    found.seas = {
+        sea.name: not (passage.denies(sea) or passage.says("outside", sea))
+        for sea in passage.of("sea")
+    }
 
 
 def period_of(passage: Passage, rain: Mention) -> float | None:

@@ -188,7 +188,9 @@ def _pieces(passage: Passage) -> Iterator[tuple[int, int]]:
     """Yield the clauses, also cut at an "or" that has a whole statement before it."""
     text, start = passage.unignored, 0
     verbs, ors = pattern("triggers", "verbs"), pattern("triggers", "or").pattern
-    marks = rf"(?:[,;。]|\.(?!\d)|{pattern('triggers', 'and').pattern}) ?(?:{ors})?|({ors})|$"
+    marks = (
+        rf"(?:[,;。]|(?<!no)\.(?!\d)|{pattern('triggers', 'and').pattern}) ?(?:{ors})?|({ors})|$"
+    )
     for mark in re.finditer(marks, text):
         if mark[1]:
             following = re.split("[,;。]", text[mark.end() : mark.end() + 80])[0]

@@ -86,6 +86,8 @@ def answered(
     facts = []
     for typed, holds in answers:
         option = "--holds" if holds else "--ruled-out"
+        if not typed.strip():
+            raise BadInput(f"{option} is empty; give a condition's words, or its step's id")
         fitting = [text for text in conditions if typed.casefold() in text.casefold()]
         if typed not in fitting and len(fitting) > 1:
             raise BadInput(f'{option}: "{typed}" fits several conditions: {"; ".join(fitting[:4])}')

@@ -6,8 +6,9 @@ from hashlib import blake2b
 
 from icalendar import Calendar, Event, vText
 
-from stormplan_planner.output.briefing import Briefing, Row
+from stormplan_planner.output.briefing import Briefing
 from stormplan_planner.output.phrases import printable
+from stormplan_planner.output.rows import Row
 
 
 def calendar(briefing: Briefing) -> bytes:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size
 
 from stormplan.model.plan import Occurrence
-from stormplan_planner.output.briefing import Briefing, Row
+from stormplan_planner.output.briefing import Briefing
+from stormplan_planner.output.rows import Row
 
 LEFT, WIDTH = 380, 600
 LABEL_CELLS = 62

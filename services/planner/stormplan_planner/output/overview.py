@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from stormplan_planner.output.briefing import Briefing, Checklist, Row
+from stormplan_planner.output.briefing import Briefing
+from stormplan_planner.output.rows import Checklist, Row
 
 SCREENFUL = 60
 """A plan with no more rows is shown whole."""

@@ -4,9 +4,10 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from stormplan_planner.output.briefing import Briefing, Row, by_clause
+from stormplan_planner.output.briefing import Briefing
 from stormplan_planner.output.chart import Chart
 from stormplan_planner.output.phrases import printable
+from stormplan_planner.output.rows import Row, by_clause
 
 CHARTED = 60
 """As many rows of a timeline as fit on a printed page."""

@@ -4,11 +4,12 @@ import json
 from datetime import datetime
 from typing import Any, get_args
 
-from stormplan.errors import BadInput
+from stormplan.errors import BadInput, require_known
 from stormplan.model.duty import Duty
 from stormplan.model.plan import Occurrence, Plan, ScheduledStep, State
 from stormplan.model.task import Step
-from stormplan_planner.output.briefing import Briefing, Row
+from stormplan_planner.output.briefing import Briefing
+from stormplan_planner.output.rows import Row
 
 VERSION = 1
 DUTY = (
@@ -58,8 +59,7 @@ def read_record(text: str, name: str) -> Plan:
     """Return the steps and times of a plan.json."""
     try:
         content = json.loads(text)
-        if content["version"] != VERSION:
-            raise BadInput(f"{name}: written by another version of stormplan; plan afresh")
+        require_known(content["version"], VERSION, name)
         return Plan(
             start=_time(content["start"]),
             landfall=content["landfall"] and _time(content["landfall"]),

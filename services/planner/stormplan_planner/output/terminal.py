@@ -7,9 +7,10 @@ from rich.rule import Rule
 from rich.table import Column, Table
 from rich.text import Text
 
-from stormplan_planner.output.briefing import Briefing, Line, Row, by_clause
+from stormplan_planner.output.briefing import Briefing
 from stormplan_planner.output.overview import SCREENFUL, overview
 from stormplan_planner.output.phrases import DOUBTFUL, printable
+from stormplan_planner.output.rows import Line, Row, by_clause
 from stormplan_planner.wording import short_id
 
 MAX_WIDTH = 120

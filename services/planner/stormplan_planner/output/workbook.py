@@ -9,8 +9,9 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 
-from stormplan_planner.output.briefing import Briefing, Row
+from stormplan_planner.output.briefing import Briefing
 from stormplan_planner.output.phrases import printable
+from stormplan_planner.output.rows import Row
 
 Cells = Mapping[str, object]
 

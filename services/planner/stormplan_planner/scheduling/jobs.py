@@ -40,7 +40,11 @@ class Cost(NamedTuple):
 
 def ready(jobs: Sequence[Job], job: Job, starts: Sequence[int]) -> int:
     """Return the time from which nothing but a lack of teams holds `job` back."""
-    return max([job.release, *(starts[other] + jobs[other].duration for other in job.after)])
+    time = job.release
+    for other in job.after:
+        if (end := starts[other] + jobs[other].duration) > time:
+            time = end
+    return time
 
 
 def deadlines(jobs: Sequence[Job], starts: Sequence[int]) -> list[int | None]:

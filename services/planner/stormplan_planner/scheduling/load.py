@@ -1,9 +1,10 @@
 """How many teams of each agency and resource are busy, over time."""
 
-import math
 from bisect import bisect_right
 
 from stormplan_planner.scheduling.jobs import Job, Teams
+
+_FOREVER = 1 << 59
 
 
 class Load:
@@ -12,20 +13,23 @@ class Load:
 
     def first_free(self, job: Job, start: int) -> int:
         """Return the first time from `start` at which all the teams that `job` needs are free."""
-        profiles = [self._profiles[name] for name in job.holds if job.duration]
-        while (
-            profiles and (free := max(p.first_gap(start, job.duration) for p in profiles)) > start
-        ):
+        holds, duration = job.holds, job.duration
+        if len(holds) == 1 and duration:
+            return self._profiles[holds[0]].first_gap(start, duration)
+        profiles = [self._profiles[name] for name in holds if duration]
+        while profiles and (free := max(p.first_gap(start, duration) for p in profiles)) > start:
             start = free
+        return start
+
+    def take(self, job: Job, start: int) -> int:
+        """Give `job` its teams at a time when they are free, and return that time."""
+        for name in job.holds if job.duration else ():
+            self._profiles[name].add(start, start + job.duration)
         return start
 
     def book(self, job: Job, start: int) -> int:
         """Give `job` its teams as soon as they are free from `start`, and return that time."""
-        if job.holds and job.duration:
-            start = self.first_free(job, start)
-            for name in job.holds:
-                self._profiles[name].add(start, start + job.duration)
-        return start
+        return self.take(job, self.first_free(job, start))
 
 
 class Profile:
@@ -33,29 +37,32 @@ class Profile:
 
     def __init__(self, teams: int) -> None:
         self.teams = teams
-        self.times: list[float] = [-math.inf, math.inf]
+        self.times = [-_FOREVER, _FOREVER]
         self.busy = [0, 0]
 
     def first_gap(self, start: int, duration: int) -> int:
-        place = bisect_right(self.times, start) - 1
-        while self.times[place] < start + duration:
+        times, busy, teams = self.times, self.busy, self.teams
+        place = bisect_right(times, start) - 1
+        while times[place] < start + duration:
             place += 1
-            if self.busy[place - 1] >= self.teams:
-                start = int(self.times[place])
+            if busy[place - 1] >= teams:
+                start = times[place]
         return start
 
     def add(self, start: int, end: int) -> None:
-        first, last = self._cut(start), self._cut(end)
-        for place in range(first, last):
-            self.busy[place] += 1
-        for place in (last, first):
-            if self.busy[place] == self.busy[place - 1]:
-                del self.times[place], self.busy[place]
-
-    def _cut(self, time: int) -> int:
-        place = bisect_right(self.times, time) - 1
-        if self.times[place] == time:
-            return place
-        self.times.insert(place + 1, time)
-        self.busy.insert(place + 1, self.busy[place])
-        return place + 1
+        times, busy = self.times, self.busy
+        first = place = bisect_right(times, start) - 1
+        if times[first] != start:
+            first = place = first + 1
+            times.insert(first, start)
+            busy.insert(first, busy[first - 1])
+        while times[place] < end:
+            busy[place] += 1
+            place += 1
+        if times[place] != end:
+            times.insert(place, end)
+            busy.insert(place, busy[place - 1] - 1)
+        elif busy[place] == busy[place - 1]:
+            del times[place], busy[place]
+        if busy[first] == busy[first - 1]:
+            del times[first], busy[first]

@@ -1,10 +1,10 @@
 """Start times, latest safe starts and the critical path."""
 
 import math
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Container, Sequence
 from heapq import heapify, heappop, heappush
 
-from stormplan_planner.scheduling.jobs import Job, Teams, cost, deadlines, followers, ready
+from stormplan_planner.scheduling.jobs import Cost, Job, Teams, cost, deadlines, followers, ready
 from stormplan_planner.scheduling.load import Load
 
 Urgency = Sequence[tuple[float, int]]
@@ -37,17 +37,17 @@ def timetable(jobs: Sequence[Job], teams: Teams) -> list[int]:
         for last, start in zip(latest, ideal, strict=True)
     ]
     in_turn = [(float(start), n) for n, start in enumerate(ideal)]
-    everyone = set(range(len(jobs)))
-    drafts = [_draft(jobs, teams, wishes, order, everyone) for order in (urgency, in_turn)]
+    drafts = _Drafts(jobs, teams, wishes)
     if any(job.was is not None for job in jobs):
-        slipped = [n for n, job in enumerate(jobs) if job.was not in (None, ideal[n])]
-        drafts += _repairs(jobs, teams, wishes, urgency, slipped)
-        drafts.append(_draft(jobs, teams, wishes, urgency, set()))
-    draft = min(drafts, key=lambda starts: cost(jobs, starts))
+        drafts.repair(urgency, [n for n, job in enumerate(jobs) if job.was not in (None, ideal[n])])
+        drafts.make(urgency, set())
+    for order in (urgency, in_turn):
+        drafts.make(order, range(len(jobs)))
     # OR-Tools takes half a second to import, which most plans can do without.
     from stormplan_planner.scheduling.optimising import optimise
 
-    return min(draft, optimise(jobs, teams, draft, ideal), key=lambda starts: cost(jobs, starts))
+    drafts.keep(optimise(jobs, teams, drafts.best, ideal))
+    return drafts.best
 
 
 def latest_starts(jobs: Sequence[Job], teams: Teams, starts: Sequence[int]) -> list[int | None]:
@@ -85,53 +85,70 @@ def critical_path(jobs: Sequence[Job], starts: Sequence[int], ends: Sequence[int
     return path[::-1]
 
 
-def _repairs(
-    jobs: Sequence[Job], teams: Teams, wishes: Sequence[int], urgency: Urgency, slipped: list[int]
-) -> Iterator[list[int]]:
-    """Yield drafts that keep jobs in place, giving way to those that slipped or come out late."""
-    pressing: set[int] = set()
-    late = slipped
-    for _ in range(REPAIRS):
-        for number in late:
-            if number not in pressing:
-                pressing.add(number)
-                late += jobs[number].after
-        starts = _draft(jobs, teams, wishes, urgency, pressing)
-        yield starts
-        late = [
-            n
-            for n, due in enumerate(deadlines(jobs, starts))
-            if due is not None and starts[n] + jobs[n].duration > due and n not in pressing
+class _Drafts:
+    """Timetables made by list scheduling, of which the best is kept."""
+
+    def __init__(self, jobs: Sequence[Job], teams: Teams, wishes: Sequence[int]) -> None:
+        self.jobs, self.teams, self.wishes = jobs, teams, wishes
+        self.later = followers(jobs)
+        self.best: list[int] = []
+        self.cost: Cost | None = None
+
+    def keep(self, starts: list[int]) -> None:
+        if starts != self.best:
+            price = cost(self.jobs, starts)
+            if self.cost is None or price < self.cost:
+                self.best, self.cost = starts, price
+
+    def repair(self, urgency: Urgency, slipped: list[int]) -> None:
+        """Keep jobs in place, giving way to those that slipped or come out late."""
+        jobs, late = self.jobs, slipped
+        pressing: set[int] = set()
+        for _ in range(REPAIRS):
+            for number in late:
+                if number not in pressing:
+                    pressing.add(number)
+                    late += jobs[number].after
+            starts = self.make(urgency, pressing)
+            late = [
+                n
+                for n, due in enumerate(deadlines(jobs, starts) if starts else ())
+                if due is not None and starts[n] + jobs[n].duration > due and n not in pressing
+            ]
+            if not late:
+                return
+
+    def make(self, urgency: Urgency, pressing: Container[int]) -> list[int]:
+        """Place the `pressing` jobs, then those that can stay where they were, then the rest.
+
+        Gives up, with no starts, once it has missed more deadlines than the best draft.
+        """
+        jobs, wishes, later = self.jobs, self.wishes, self.later
+        load, starts = Load(self.teams), [0] * len(jobs)
+        lacking = [len(job.after) for job in jobs]
+        spare = self.cost.missed if self.cost else len(jobs)
+        free = [
+            (PRESSING if n in pressing else STAYING, *urgency[n], n)
+            for n, count in enumerate(lacking)
+            if not count
         ]
-        if not late:
-            return
-
-
-def _draft(
-    jobs: Sequence[Job], teams: Teams, wishes: Sequence[int], urgency: Urgency, pressing: Set[int]
-) -> list[int]:
-    """Place the `pressing` jobs, then those that can stay where they were, then the rest."""
-    load, starts, later = Load(teams), [0] * len(jobs), followers(jobs)
-    lacking = [len(job.after) for job in jobs]
-
-    def entry(n: int) -> tuple[int, tuple[float, int], int]:
-        return PRESSING if n in pressing else STAYING, urgency[n], n
-
-    free = [entry(n) for n, count in enumerate(lacking) if not count]
-    heapify(free)
-    while free:
-        turn, _, number = heappop(free)
-        job = jobs[number]
-        start = load.first_free(job, max(wishes[number], ready(jobs, job, starts)))
-        if turn == STAYING and start != job.was:
-            heappush(free, (MOVING, urgency[number], number))
-            continue
-        starts[number] = load.book(job, start)
-        for other in later[number]:
-            lacking[other] -= 1
-            if not lacking[other]:
-                heappush(free, entry(other))
-    return starts
+        heapify(free)
+        while free:
+            turn, _, _, number = heappop(free)
+            job = jobs[number]
+            start = load.first_free(job, max(wishes[number], ready(jobs, job, starts)))
+            if turn == STAYING and start != job.was:
+                heappush(free, (MOVING, *urgency[number], number))
+                continue
+            starts[number] = load.take(job, start)
+            if job.due is not None and start + job.duration > job.due and (spare := spare - 1) < 0:
+                return []
+            for n in later[number]:
+                lacking[n] -= 1
+                if not lacking[n]:
+                    heappush(free, (PRESSING if n in pressing else STAYING, *urgency[n], n))
+        self.keep(starts)
+        return starts
 
 
 def _latest(

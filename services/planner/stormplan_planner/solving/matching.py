@@ -1,14 +1,16 @@
 """Finding the values of variables at which atoms are facts, by hash joins."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import repeat
-from operator import itemgetter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, compress, repeat
+from operator import eq, itemgetter
+from typing import Any
 
 from stormplan.model.pddl import Atom, PlanningTask, Variables
 
 Row = tuple[str, ...]
-Index = Mapping[Row, Sequence[Row]]
+Columns = dict[str, list[str]]
+"""The values of each term at every match so far. Joins by column make no tuple for a row."""
 
 MAX_ROWS = 300_000
 
@@ -24,52 +26,45 @@ class Facts:
         self.tables: dict[str, list[Atom]] = defaultdict(list)
         for atom in atoms:
             self.tables[atom[0]].append(atom)
-        self._indexes: dict[tuple[str, tuple[int, ...], tuple[int, ...]], Index] = {}
+        self._indexes: dict[tuple[str, tuple[int, ...]], tuple[dict[Any, Any], bool]] = {}
 
-    def index(self, name: str, keys: tuple[int, ...], values: tuple[int, ...]) -> Index:
-        if (name, keys, values) not in self._indexes:
+    def index(self, name: str, keys: tuple[int, ...]) -> tuple[dict[Any, Any], bool]:
+        """Return a predicate's atoms by their `keys`, and whether no two have the same."""
+        if (name, keys) not in self._indexes:
             table = self.tables[name]
-            left, right = list(map(_pick(keys), table)), list(map(_pick(values), table))
-            index: Index = dict(zip(left, zip(right), strict=True))
-            if len(index) < len(table):
-                index = groups = defaultdict[Row, list[Row]](list)
-                for key, value in zip(left, right, strict=True):
-                    groups[key].append(value)
-            self._indexes[name, keys, values] = index
-        return self._indexes[name, keys, values]
+            found = list(map(itemgetter(*keys), table)) if keys else [()] * len(table)
+            index: dict[Any, Any] = dict(zip(found, table, strict=True))
+            if not (is_unique := len(index) == len(table)):
+                index = defaultdict(list)
+                for key, atom in zip(found, table, strict=True):
+                    index[key].append(atom)
+            self._indexes[name, keys] = index, is_unique
+        return self._indexes[name, keys]
 
 
 def match(
     task: PlanningTask, variables: Variables, atoms: Sequence[Atom], facts: Facts
 ) -> list[Row]:
     """Return each well-typed value of `variables` at which all `atoms` are among `facts`."""
-    # A constant is a column that is bound from the start.
-    columns = list({term for atom in atoms for term in atom[1:] if term[0] != "?"})
-    rows = [tuple(columns)]
+    # A constant is a column that is bound from the start, and "" counts the rows.
+    constants = {"", *(term for atom in atoms for term in atom[1:] if term[0] != "?")}
+    columns = {term: [term] for term in constants}
     left = list(atoms)
-    while left and rows:
+    while left and columns[""]:
         atom = min(left, key=lambda atom: _breadth(atom, columns, facts))
         left.remove(atom)
-        keys = tuple(place for place, term in enumerate(atom) if place and term in columns)
-        values = tuple(place for place in range(1, len(atom)) if place not in keys)
-        key = _pick([columns.index(atom[place]) for place in keys])
-        rows = _join(rows, key, facts.index(atom[0], keys, values))
-        for place in values:
-            if atom[place] in columns:
-                first, again = columns.index(atom[place]), len(columns)
-                rows = [row for row in rows if row[first] == row[again]]
-            columns.append(atom[place])
+        columns = _join(columns, atom, facts)
     for name, kind in variables:
-        if not rows:
-            break
+        if not columns[""]:
+            return []
         if name not in columns:
-            rows = _join(rows, _pick(()), {(): list(zip(task.members[kind]))})
-            columns.append(name)
-            continue
-        place = columns.index(name)
-        if wrong := {v for v in set(map(itemgetter(place), rows)) if kind not in task.objects[v]}:
-            rows = [row for row in rows if row[place] not in wrong]
-    return list(map(_pick([columns.index(name) for name, _ in variables]), rows)) if rows else []
+            members = list(task.members[kind])
+            count = len(columns[""])
+            columns = _repeated(columns, [len(members)] * count) | {name: members * count}
+        elif wrong := {v for v in set(columns[name]) if kind not in task.objects[v]}:
+            columns = _kept(columns, [value not in wrong for value in columns[name]])
+    wanted = [columns[name] for name, _ in variables]
+    return list(zip(*wanted, strict=True)) if wanted else [()] * len(columns[""])
 
 
 def instances(atom: Atom, columns: Mapping[str, Sequence[str]], count: int) -> list[Atom]:
@@ -78,20 +73,41 @@ def instances(atom: Atom, columns: Mapping[str, Sequence[str]], count: int) -> l
     return list(zip(repeat(atom[0], count), *arguments, strict=False))
 
 
-def _breadth(atom: Atom, columns: Sequence[str], facts: Facts) -> tuple[bool, bool, int]:
+def _breadth(atom: Atom, columns: Columns, facts: Facts) -> tuple[bool, bool, int]:
     """Order the joins: filters, then what shares a column, then products; small tables first."""
     bound = [term in columns for term in atom[1:]]
     return not all(bound), not any(bound), len(facts.tables[atom[0]])
 
 
-def _join(rows: list[Row], key: Callable[[Row], Row], index: Index) -> list[Row]:
-    found = list(map(index.get, map(key, rows), repeat(())))
-    if sum(map(len, found)) > MAX_ROWS:
+def _join(columns: Columns, atom: Atom, facts: Facts) -> Columns:
+    keys = tuple(place for place, term in enumerate(atom) if place and term in columns)
+    index, is_unique = facts.index(atom[0], keys)
+    bound = [columns[atom[place]] for place in keys]
+    sought: Iterable[Any] = bound[0] if len(bound) == 1 else zip(*bound, strict=True)
+    found = list(map(index.get, sought if bound else [()] * len(columns[""]), repeat(())))
+    if not is_unique:
+        columns = _repeated(columns, list(map(len, found)))
+        found = list(chain.from_iterable(found))
+    elif not all(found):
+        columns, found = _kept(columns, found), list(filter(None, found))
+    for place in (place for place in range(1, len(atom)) if place not in keys):
+        values = list(map(itemgetter(place), found))
+        if atom[place] in columns:
+            same = list(map(eq, columns[atom[place]], values))
+            columns, found = _kept(columns, same), list(compress(found, same))
+        else:
+            columns[atom[place]] = values
+    return columns
+
+
+def _kept(columns: Columns, keep: Sequence[object]) -> Columns:
+    return {term: list(compress(values, keep)) for term, values in columns.items()}
+
+
+def _repeated(columns: Columns, counts: Sequence[int]) -> Columns:
+    if sum(counts) > MAX_ROWS:
         raise TooManyMatches
-    return [row + more for row, matches in zip(rows, found, strict=True) for more in matches]
-
-
-def _pick(places: Sequence[int]) -> Callable[[Row], Row]:
-    if len(places) > 1:
-        return itemgetter(*places)
-    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
+    return {
+        term: list(chain.from_iterable(map(repeat, values, counts)))
+        for term, values in columns.items()
+    }

@@ -1,0 +1,105 @@
+"""Whole plans in the styles of other provinces and countries, from their text on."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from stormplan.model.situation import Fact
+from stormplan_compiler.assessing.judging import assess
+from stormplan_extractor.structure import outline
+from tests.compiler.made import compiled
+
+FOLDER = Path(__file__).with_name("styles")
+SITUATIONS = tomllib.loads((FOLDER / "situations.toml").read_text("utf-8"))
+
+
+@cache
+def outlined(name):
+    return outline((FOLDER / name).read_bytes(), name)
+
+
+def quotes(steps):
+    return " ".join(step.duty.quote for step in steps)
+
+
+@pytest.fixture
+def read(local):
+    return lambda name: local.extractor.read((FOLDER / name).read_bytes(), name)
+
+
+@pytest.mark.parametrize("name", SITUATIONS)
+def test_each_situation_gets_its_level(name):
+    found = {text: assess(outlined(name), text).level or "" for text in SITUATIONS[name]}
+    assert found == SITUATIONS[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "signer"),
+    [
+        ("county_in_articles.txt", "县防指副指挥"),
+        ("island_phases.md", "Prime Minister"),
+        ("mine_colour_alerts.md", "Site Manager"),
+        ("town_with_wind_signals.md", "Mayor"),
+    ],
+)
+def test_the_signer_is_found_past_an_aside_or_in_a_list_of_levels(name, signer):
+    assert assess(outlined(name), next(iter(SITUATIONS[name]))).signer == signer
+
+
+def test_each_hazard_keeps_its_own_kind_of_levels():
+    ladders = outlined("district_with_two_scales.txt").ladders
+    assert [(ladder.hazard, ladder.levels[-1]) for ladder in ladders] == [
+        ("flood", "II"),
+        ("typhoon", "红色预警"),
+    ]
+
+
+def test_a_warning_that_is_met_is_shown_beside_the_level_and_never_as_it():
+    found = assess(outlined("province_by_event_grade.txt"), "省气象台发布台风橙色预警")
+    assert (found.level, [other.level for other in found.others]) == (None, ["橙色预警"])
+
+
+def test_a_forecast_does_not_meet_a_trigger_for_observed_winds(shared):
+    plan = outline((shared / "data/plans/en/bangladesh.pdf").read_bytes(), "bangladesh.pdf")
+    found = assess(plan, "Models forecast winds of 130 km/h in the coastal districts in 36 hours.")
+    assert found.level in ("Readiness", "Action")
+    assert "2021" not in (found.signer_quote or "")
+    landed = "The cyclone has just made landfall, with winds of 130 km/h observed at the coast."
+    assert assess(plan, landed).level == "Observational"
+
+
+def test_duties_under_a_warning_wait_for_it_and_bring_in_the_lower_warnings(read):
+    plan = read("province_by_event_grade.txt")
+    assert "停课" in quotes(item.step for item in compiled(plan, "IV").waiting)
+    confirmed = compiled(plan, "IV", facts=(Fact(condition="橙色预警"),))
+    for task in (confirmed, compiled(plan, "IV", "橙色预警")):
+        for words in ("停课", "关闭涉海景区", "每6小时", "督促渔船回港"):
+            assert words in quotes(task.steps)
+        assert "每12小时" not in quotes(task.steps)
+        assert ({item.condition for item in task.waiting}, task.warnings) == ({"红色预警"}, ())
+    ended = compiled(plan, "IV", "橙色预警", {"ends": True})
+    assert [standing.phase for standing in ended.standings] == ["recovery"]
+
+
+def test_a_signal_that_starts_a_level_joins_it_and_alone_says_that_no_level_is_declared(read):
+    plan = read("town_with_wind_signals.md")
+    blue = compiled(plan, "blue")
+    assert "kindergarten" in quotes(blue.steps)
+    assert "forced evacuation" not in quotes(blue.steps)
+    alone = compiled(plan, "Signal No. 3")
+    assert "forced evacuation" in quotes(alone.steps)
+    assert "none is declared" in alone.warnings[0]
+
+
+def test_an_order_that_opens_with_its_levels_trigger_does_not_wait_for_it(read):
+    task = compiled(read("port_without_definitions.md"), "Zulu")
+    assert "closed to all vessel traffic" in quotes(task.steps)
+    assert [item.condition for item in task.waiting] == ["when sustained winds reach 25 knots"]
+
+
+def test_the_all_clear_carries_nothing_forward(read):
+    steps = quotes(compiled(read("island_phases.md"), "Phase V").steps)
+    assert "clear the main roads" in steps
+    assert "under cover" not in steps
