@@ -165,5 +165,5 @@ def test_a_run_refuses_a_missing_day(sp, reservoir):
 )
 def test_a_damaged_clone_is_refused(local, reservoir, damage):
     damage(model := json.loads(reservoir.data))
-    with pytest.raises(BadInput, match="dam: not a clone of this version"):
+    with pytest.raises(BadInput, match="dam: (not a clone|has format 2)"):
         local.cloner.run(ClonerFile(json.dumps(model).encode(), "dam"), lake.inflows([1]), 50)

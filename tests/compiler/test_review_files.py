@@ -182,7 +182,7 @@ def test_yaml_values_are_text_and_lists_may_be_lists(local):
         ("csv", "duty,boats,,", "duty,boats,maybe,", 'row 2: status "maybe"'),
         ("csv", "duty,boats", "dutty,boats", 'row 2: kind "dutty"'),
         ("csv", ",recipient,", ",recipent,", '"recipent" is unknown and recipient is missing'),
-        ("csv", "stormplan-review 1", "stormplan-review 2", "version 2"),
+        ("csv", "stormplan-review 1", "stormplan-review 2", "format 2"),
         ("csv", "part 1 of 1", "part 1 of 2", "cut short"),
         ("csv", ",z", ",za", "damaged"),
         ("csv", ",Port Office,must", ",????,must", "lost its letters"),

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace as revised
 
-from stormplan.errors import BadInput
+from stormplan.errors import BadInput, require_known
 from stormplan.model.cloning import Form, SystemName
 from stormplan_cloner.familiar import Familiar
 from stormplan_cloner.functions.piecewise import Floats, Piecewise, expand
@@ -85,6 +85,10 @@ class Model(Struct, frozen=True, kw_only=True):
     """The operator's own results in the traces."""
 
 
+class _Heading(Struct):
+    version: int
+
+
 def summarised(rule: Rule, x: Floats, target: Floats, errors: Floats) -> Rule:
     """Add what each leaf covers, and how far the operator strayed from it."""
     leaf, terms = rule.function.shares(x).argmax(1), expand(x, rule.function.terms)
@@ -109,11 +113,13 @@ def load(data: bytes, name: str) -> Model:
     if len(data) > MAX_BYTES:
         raise BadInput(f"{name}: too large to be a clone; give the file that `clone learn` wrote")
     try:
-        model = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=Model)
+        text = data.removeprefix(b"\xef\xbb\xbf")
+        require_known(msgspec.json.decode(text, type=_Heading).version, 1, name)
+        model = msgspec.json.decode(text, type=Model)
         _check(model)
     except (ValueError, IndexError, RecursionError, msgspec.MsgspecError) as error:
         cause = str(error)[:100]
-        raise BadInput(f"{name}: not a clone of this version ({cause}); learn it again") from None
+        raise BadInput(f"{name}: not a clone, or damaged ({cause}); learn it again") from None
     return model
 
 

@@ -17,10 +17,10 @@ from pydantic import (
     model_validator,
 )
 
-from stormplan.errors import BadInput
+from stormplan.errors import BadInput, require_known
 from stormplan.folder import read_setting
 from stormplan.model.messages import Point
-from stormplan.model.plan import zone_named
+from stormplan.model.plan import machine_zone, zone_named
 from stormplan.text import decode
 from stormplan_ingest.rows import Reader
 
@@ -73,7 +73,7 @@ class Source(_Table):
 
     def token(self) -> str | None:
         if self.token_file:
-            token = read_setting(self.token_file, "token_file").decode(errors="replace")
+            token = decode(read_setting(self.token_file, "token_file"), str(self.token_file))
         elif self.token_env:
             token = os.environ.get(self.token_env, "")
         else:
@@ -106,7 +106,7 @@ class Rows(_Table):
 
     fields: dict[str, str] = {}
     """Its own name for each of ours, where they differ."""
-    zone: Annotated[str, AfterValidator(_zone)] = "UTC"
+    zone: Annotated[str, AfterValidator(_zone)] = Field(default_factory=machine_zone)
     """Of times that name none."""
     gauge: str = ""
     """The gauge of rows that name none."""
@@ -185,6 +185,7 @@ class Feeds(_Table):
 def read_feeds(path: Path) -> Feeds:
     try:
         table = tomllib.loads(decode(read_setting(path, "the feeds file"), str(path)))
+        require_known(table.get("format"), 1, path)
         return Feeds.model_validate(table)
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{path}: not TOML: {error}") from None

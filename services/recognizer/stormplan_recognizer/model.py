@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 
 from stormplan.archives import gunzipped
-from stormplan.errors import BadInput
+from stormplan.errors import BadInput, require_known
 from stormplan.model.goals import GoalSettings, Policy
 from stormplan_recognizer.nets.net import Example, Net
 from stormplan_recognizer.scoring.evidence import Calibration
@@ -43,7 +43,8 @@ class Memory:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Model:
-    format: Literal["stormplan goal model 1"] = "stormplan goal model 1"
+    format: Literal["stormplan goal model"] = "stormplan goal model"
+    version: Literal[1] = 1
     settings: GoalSettings
     nets: Mapping[str, Net]
     origin: Literal["log", "nets", "plan"]
@@ -65,6 +66,10 @@ class Model:
     @property
     def goals(self) -> list[str]:
         return list(self.nets)
+
+
+class _Heading(msgspec.Struct):
+    version: int
 
 
 def check(settings: GoalSettings, goals: Sequence[str], history: Iterable[Example]) -> None:
@@ -97,11 +102,13 @@ def dump(model: Model) -> bytes:
 
 
 def load(data: bytes, name: str) -> Model:
+    text = gunzipped(data, name)
     try:
-        return msgspec.json.decode(gunzipped(data, name), type=Model)
+        require_known(msgspec.json.decode(text, type=_Heading).version, 1, name)
+        return msgspec.json.decode(text, type=Model)
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         raise BadInput(
-            f"{name}: not a goal model of this version; make one with `stormplan goals learn`"
+            f"{name}: not a goal model; make one with `stormplan goals learn`"
         ) from None
 
 

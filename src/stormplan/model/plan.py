@@ -116,6 +116,12 @@ class Verdict:
     reason: str = ""
 
 
+def machine_zone() -> str:
+    """Return this machine's offset now, as `zone_named` reads it."""
+    offset = datetime.now().astimezone().isoformat()[-6:]
+    return "UTC" if offset == "+00:00" else offset
+
+
 def zone_named(name: str) -> tzinfo:
     """Return the zone for "Asia/Shanghai", "+08:00" or "UTC+8"."""
     if name.upper() in ("UTC", "GMT", "Z"):

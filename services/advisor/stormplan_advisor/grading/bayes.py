@@ -8,7 +8,7 @@ from typing import Any, Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from stormplan.errors import BadInput
+from stormplan.errors import BadInput, require_known
 from stormplan.model.advice import GRADES, Approach, Assignment, Match
 from stormplan_advisor.comparison import Comparison
 from stormplan_advisor.networks.encoders import Floats
@@ -94,8 +94,7 @@ class Grader:
     def loads(cls, data: bytes, reference: Reference) -> Self:
         try:
             stored: dict[str, Any] = json.loads(data)
-            if stored.pop("format") != FORMAT:
-                raise BadInput("the grader is from a newer stormplan; upgrade to use it")
+            require_known(stored.pop("format"), FORMAT, "the grader")
             if stored["exemplar"] != digest(reference):
                 raise BadInput(
                     "the grader was trained on another exemplar, or other segments of it"

@@ -7,7 +7,8 @@ import zlib
 from collections.abc import Callable
 from pathlib import PurePath
 
-from stormplan.errors import BadInput
+from stormplan.archives import ZIP, Archive
+from stormplan.errors import BadInput, require_known
 from stormplan.model.correction import ReviewFormat
 from stormplan.model.review import Review
 from stormplan_compiler.reviewing import cells as cell
@@ -29,8 +30,8 @@ _ENCODED = [FORMAT.encode(encoding) for encoding in ("ascii", "utf-16-le", "utf-
 
 
 def is_review_file(data: bytes, name: str) -> bool:
-    if data.startswith(b"PK\3\4") and b"xl/workbook.xml" in data:
-        return True
+    if data.startswith(ZIP):
+        return "xl/workbook.xml" in Archive(data, name).parts
     marked = any(mark in data for mark in _ENCODED) and b"%PDF" not in data[:1024]
     return marked or PurePath(name).suffix.lower() in SUFFIXES
 
@@ -76,8 +77,7 @@ def _packed(rows: list[Placed], name: str) -> bytes:
     chunks, count = dict[int, str](), 1
     for place, row in rows:
         mark = re.fullmatch(rf"{cell.key(FORMAT)}(\d+)", cell.key(row["actor"]))
-        if mark and mark[1] != str(VERSION):
-            raise BadInput(f"{name}: is in version {mark[1]} of the format; upgrade stormplan")
+        require_known(mark and mark[1], VERSION, name)
         if not mark or not (part := re.fullmatch(r"part(\d{1,5})of(\d{1,5})", cell.key(row["id"]))):
             raise BadInput(f"{name}: {place}: this source row was changed; {remedy}")
         count, chunk = int(part[2]), cell.key(row["quote"])[1:]

@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from stormplan.errors import BadInput
+from stormplan.errors import BadInput, require_known
 from stormplan_extractor.tagging.scheme import GRAPHS, Floats, Frame, Integers, Task, evidence
 from stormplan_extractor.tagging.tagger import TOKEN_BUDGET, Encoded, Lower, Tagger
 
@@ -85,12 +85,11 @@ def cores() -> int:
 def read_manifest(folder: Path) -> dict[str, Any]:
     try:
         manifest: dict[str, Any] = json.loads((folder / "manifest.json").read_bytes())
-    except (OSError, ValueError):
+        require_known(manifest["format"], FORMAT, folder)
+    except (OSError, ValueError, LookupError, TypeError):
         raise BadInput(
             f"{folder}: not a model's folder; `stormplan train extractor` makes one"
         ) from None
-    if manifest.get("format") != FORMAT:
-        raise BadInput(f"{folder}: the model is from a newer stormplan; upgrade to use it")
     return manifest
 
 

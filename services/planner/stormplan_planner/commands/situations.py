@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TypeVar
 
 import yaml
 
-from stormplan.errors import BadInput
+from stormplan.errors import BadInput, require_known
 from stormplan.model.pddl.syntax import did_you_mean
 from stormplan.model.plan import zone_named
 from stormplan.model.situation import Capacity, Declaration, Fact, Situation, Tick
@@ -48,7 +48,12 @@ class SituationFile:
 
     def __init__(self, text: str, name: str) -> None:
         self.name = name
-        self.fields = self._mapping(compose(text, name), KEYS)
+        root = compose(text, name)
+        # Before the keys are checked, since a later version may have others.
+        for key, value in root.value if root and root.id == "mapping" else ():
+            if str(key.value).casefold() == "version":
+                require_known(value.value, VERSION, name)
+        self.fields = self._mapping(root, KEYS)
         if self._value(self.fields, "version", str) not in (None, str(VERSION)):
             self._stop(self.fields["version"], f"only version {VERSION} can be read")
         self.zone = self._value(self.fields, "zone", _zone)
