@@ -31,7 +31,7 @@ from drill.play import Play
 from stormplan.client import Client
 
 SCENE_SECONDS = 20
-MESSAGES_A_SECOND = 20
+MESSAGES_A_SECOND = 30
 WARM_UP = 1 / 6
 """Of the whole run."""
 BACKUP_EVERY = 9
@@ -50,15 +50,21 @@ def soak(
     data: Annotated[Path | None, typer.Option(help="A new data folder, to keep the logs.")] = None,
 ) -> None:
     seconds, report = 60 * minutes, Report()
-    night = Night(MESSAGES_A_SECOND * seconds, seconds // SCENE_SECONDS)
+    scenes = seconds // SCENE_SECONDS + 1
+    night = Night(MESSAGES_A_SECOND * SCENE_SECONDS * scenes, scenes)
     with tempfile.TemporaryDirectory() as folder, Up(data or Path(folder)) as up:
-        pids, play = up.pids, Play(up.client, night)
+        pids, play = up.pids, Play(up.client, night, patience=900)
         play.open()
+        # On a new install the first scene waits for Numba's compiler.
+        play.scene(0)
         with _signed_in(up.said["setup"]) as web, _watching(up.client, pids) as samples:
             start = time.monotonic()
-            for scene in range(night.scenes):
+            for scene in range(1, night.scenes):
                 _scene(play, web, scene)
-                time.sleep(max(0.0, start + (scene + 1) * SCENE_SECONDS - time.monotonic()))
+                time.sleep(max(0.0, start + scene * SCENE_SECONDS - time.monotonic()))
+                if time.monotonic() > start + seconds:
+                    break
+        report.figure(f"scenes played, of {night.scenes - 1}", scene)
         play.close()
         counts = up.client.gateway.status().counts
         report.figure("messages processed", counts["messages.processed"])
@@ -88,11 +94,10 @@ def _scene(play: Play, web: httpx2.Client, scene: int) -> None:
         play.scene(scene)
         list(islice(notices, 20))
     pages = [f"incidents/{officer.incident}{page}" for page in INCIDENT_PAGES]
-    if scene:
-        # The document that the officer has just approved.
-        annex = officer.deeds.documents[-3]
-        pages += [f"plans/{annex}{page}" for page in PLAN_PAGES]
-        _exercise(play.sp, annex, f"Exercise {scene}")
+    # The document that the officer has just approved.
+    annex = officer.deeds.documents[-3]
+    pages += [f"plans/{annex}{page}" for page in PLAN_PAGES]
+    _exercise(play.sp, annex, f"Exercise {scene}")
     for page in (*PAGES, *pages, f"messages?q={scene}"):
         web.get(page).raise_for_status()
     if scene % BACKUP_EVERY == 1:

@@ -1,5 +1,7 @@
 """A small plan with one duty of each kind, and an office that runs on it."""
 
+import os
+import signal
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -139,3 +141,16 @@ class Office:
         yield
         self.gate.mode = "open"
         self.service.context.wake()
+
+
+@contextmanager
+def paused(deployment, *names):
+    """Stop processes from answering. Killed, they would be started again at once."""
+    pids = [deployment.pids[name] for name in names]
+    for pid in pids:
+        os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        for pid in pids:
+            os.kill(pid, signal.SIGCONT)

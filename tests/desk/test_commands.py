@@ -70,7 +70,8 @@ def test_an_edited_file_does_not_undo_corrections_made_since_its_export(desk, up
     file.write_bytes(file.read_bytes().replace(b",Fire Brigade,", b",Army,"))
     assert "--version" in desk("save", "duties.csv", status=2)
     assert "version 3" in desk("save", "duties.csv", "--version", "1")
-    desk("export", "--out", "duties.csv")
+    assert "may hold edits" in desk("export", "--out", "duties.csv", status=2)
+    desk("export", "--out", "duties.csv", "--force")
     assert b",Army," in file.read_bytes() and b",Coast Guard," in file.read_bytes()
 
 

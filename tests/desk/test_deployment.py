@@ -2,18 +2,15 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-from benchmarks.servers import Up, eventually
+from benchmarks.servers import Up
 from stormplan.model.situation import Declaration
-from tests.desk.harbour import Night
+from tests.desk.harbour import Night, paused
 
 pytestmark = pytest.mark.slow
 
@@ -33,19 +30,6 @@ def plan(request):
     if request.param == "example":
         return ROOT / "examples/haibin.md"
     return request.getfixturevalue("shared") / "data/plans/zh/guangdong.txt"
-
-
-@contextmanager
-def paused(deployment, *names):
-    """Stop processes from answering. Killed, they would be started again at once."""
-    pids = [deployment.pids[name] for name in names]
-    for pid in pids:
-        os.kill(pid, signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        for pid in pids:
-            os.kill(pid, signal.SIGCONT)
 
 
 def is_valid(sp, domain, problem, actions):
@@ -100,27 +84,3 @@ def test_officers_read_tick_and_declare_while_nats_and_the_extractor_are_down(ru
     assert night.desk.wait(document=upload.id) == []
     assert night.settle().desk.plan(night.id).revision == night.revision
     assert night.desk.document(upload.id).state == "draft"
-
-
-def test_a_backup_taken_under_load_finishes_its_work_in_a_new_deployment(
-    running, up, cli, tmp_path
-):
-    desk, file = running.client.desk, tmp_path / "night.backup"
-    night = Night.open(desk).settle()
-    with paused(running, "extractor", "planner"), ThreadPoolExecutor(4) as pool:
-        night.mark("inspect")
-        uploads = [pool.submit(desk.upload, SHORT, f"load-{n}.txt") for n in range(40)]
-        eventually(lambda: desk.jobs(document=uploads[0].result().id)[0].state == "running")
-        assert cli("backup", file, "--data", running.data).returncode == 0
-
-    new = up(None, *SERVICES)
-    assert cli("restore", file, "--data", new.data).returncode == 0
-    restored = new.client.desk
-    restored.wait()
-    log = restored.audit()
-    kept = log[: [entry.act for entry in log].index("restored")]
-    assert kept == desk.audit(limit=len(kept))
-    loaded = [one.id for one in restored.documents() if one.name.startswith("load-")]
-    read = [entry.document for entry in log[len(kept) :] if entry.act == "read"]
-    assert loaded and sorted(read) == sorted(loaded)
-    assert restored.plan(night.id).revision == night.revision

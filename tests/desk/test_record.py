@@ -1,9 +1,4 @@
-import gzip
-import io
-import sqlite3
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from threading import Event
 
 import pytest
 import sqlalchemy as sa
@@ -15,13 +10,7 @@ from stormplan.bus import Outgoing
 from stormplan.errors import BadInput, Conflict, Unavailable
 from stormplan_desk.record import audit, feed, outbox
 from stormplan_desk.record.database import Database, metadata
-from tests.desk.harbour import REVIEW, Night
-
-
-def backup_of(office):
-    file = io.BytesIO()
-    office.desk.backup(file)
-    return file.getvalue()
+from tests.desk.harbour import REVIEW
 
 
 def first_change(desk, cursor):
@@ -71,79 +60,6 @@ def test_a_watcher_sees_another_desks_writes_and_is_reset_when_too_far_behind(
     with each_office.record.write("test") as write:
         feed.prune(write)
     assert first_change(desk, start).topic == first_change(desk, 10**6).topic == "reset"
-
-
-@pytest.mark.parametrize(("source", "target"), [("sqlite", "postgresql"), ("postgresql", "sqlite")])
-def test_a_restored_record_is_the_same_and_finishes_its_work(new_office, source, target):
-    old, new = new_office(source), new_office(target)
-    night = Night.open(old.desk).settle()
-    old.gate.mode = "held"
-    tick = {"seen": night.revision, "key": "once"}
-    mark = night.mark("inspect", **tick)
-    eventually(lambda: old.desk.board(night.id).job.state == "running")
-    cursor, data = old.desk.board(night.id).cursor, backup_of(old)
-
-    assert new.desk.restore(io.BytesIO(data))["incidents"] == 1
-    *entries, last = new.desk.audit()
-    assert (entries, last.act) == (old.desk.audit(), "restored")
-    assert (new.desk.documents(), new.desk.incidents()) == (
-        old.desk.documents(),
-        old.desk.incidents(),
-    )
-    restored = Night(new.desk, night.document, night.id).settle()
-    assert new.desk.plan(night.id).revision == mark.revision
-    assert restored.mark("inspect", **tick) == mark
-    assert first_change(new.desk, cursor).topic == "reset"
-    with pytest.raises(Conflict, match="not empty"):
-        new.desk.restore(io.BytesIO(data))
-
-
-def test_a_backup_under_load_holds_one_moment(each_office, new_office):
-    night, stop = Night.open(each_office.desk).settle(), Event()
-    each_office.gate.mode = "held"
-    step, seen = night.items()["sign"].step, night.revision
-
-    def keep_marking(seen):
-        while not stop.is_set():
-            seen = night.desk.mark(
-                night.id, step, "blocked", seen=seen, note=str(seen + 1)
-            ).revision
-
-    with ThreadPoolExecutor() as pool:
-        load = pool.submit(keep_marking, seen)
-        eventually(lambda: night.revision > seen or load.done())
-        try:
-            data = backup_of(each_office)
-        finally:
-            stop.set()
-        load.result()
-    new = new_office()
-    new.desk.restore(io.BytesIO(data))
-    restored = Night(new.desk, night.document, night.id).settle()
-    entries = new.desk.audit(incident=night.id)
-    assert entries == night.desk.audit(incident=night.id, limit=len(entries))
-    assert restored.items()["sign"].mark.note == entries[-1].note == str(restored.revision)
-
-
-def test_a_damaged_or_newer_backup_is_refused_and_leaves_the_record_empty(
-    office, new_office, tmp_path
-):
-    office.desk.upload(REVIEW, "harbour.md")
-    data, new = backup_of(office), new_office()
-    path = tmp_path / "newer.db"
-    path.write_bytes(gzip.decompress(data))
-    with closing(sqlite3.connect(path)) as db, db:
-        db.execute("UPDATE alembic_version SET version_num = '9999'")
-    flipped = data[:-6] + bytes([data[-6] ^ 1]) + data[-5:]
-    for bad, message in [
-        (data[:-20], "cut short"),
-        (flipped, "not a stormplan backup"),
-        (b"", "not a stormplan backup"),
-        (gzip.compress(path.read_bytes()), "newer stormplan"),
-    ]:
-        with pytest.raises(BadInput, match=message):
-            new.desk.restore(io.BytesIO(bad))
-    assert new.desk.audit() == []
 
 
 def test_the_desk_outlives_a_restart_of_postgresql(new_office, postgres):

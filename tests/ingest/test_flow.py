@@ -65,7 +65,7 @@ def test_the_commands_take_a_message_from_a_file_to_its_erasure(cli, server, tmp
     assert "out  Quay Road is blocked" in run("desk", "proposals")
     assert run("desk", "reject", cluster["proposals"][0]) == "Now dismissed: 1\n"
     assert run("desk", "sort", "taken", cluster["number"]) == "Now taken: 1\n"
-    run("ingest", "delete", "--id", "7")
+    run("ingest", "delete", "--source", "replay", "--id", "7")
     assert run("ingest", "replay", file, "--again") == "1 repeated\n"
     assert "Quay" not in run("desk", "messages", "--search", "quay") + run(
         "desk", "proposals", "--all"

@@ -3,6 +3,7 @@
 import io
 import random
 import re
+import time
 from datetime import timedelta
 
 import pytest
@@ -123,7 +124,7 @@ def test_erasure_survives_a_restore_into_a_new_folder(office, tmp_path):
     with stormplan.connect(data=tmp_path / "new") as sp:
         sp.desk.restore(io.BytesIO(backup.getvalue()))
         restored = Office(sp)
-        assert len(restored.say(POST, "other")) == 2
+        assert len(restored.arrive(restored.accept(POST, "other", again=True))) == 2
         assert restored.queue() == [("other", 1)]
 
 
@@ -167,3 +168,16 @@ def test_postgresql_files_proposes_and_erases_alike(postgres, tmp_path, monkeypa
         with office.service.writing() as write:
             assert erasing.expire(write, now()) == 3
         assert "Zebulon" not in shown(office)
+
+
+def test_the_ledger_forgets_old_messages_and_keeps_their_count(intake):
+    def send(*ids):
+        return intake.submit(Channel("sms", "sms"), [Post(id=id, text="help") for id in ids])
+
+    send("1", "2")
+    intake.ledger.forget(0)
+    between = time.time()
+    send("3")
+    intake.ledger.forget(between)
+    assert intake.ledger.accepted() == 3
+    assert (send("3").repeated, send("1").accepted) == (1, 1)

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import re
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from stormplan.model.messages import Post
 from stormplan.tables import rows
 from stormplan_ingest import pacing
 from stormplan_ingest.feeds import read_feeds
+from stormplan_ingest.intake import Channel
 from stormplan_ingest.rows import Reader
 
 AT = datetime(2025, 9, 17, 0, 30, tzinfo=UTC)
@@ -148,3 +150,30 @@ def test_the_manuals_feeds_file_is_valid(tmp_path):
         re.search(r"(?s)```toml(.*?)```", manual)[1].encode()
     )
     assert len({source.kind for source in read_feeds(file).source}) == 6
+
+
+def test_the_same_plea_in_the_same_row_of_another_file_is_no_repeat(intake):
+    files = (
+        b"id,from,text\n1,ann,help",
+        b"id,from,text\n1,bo,help",
+        b"time,text\n2025-09-17 08:00,help",
+        b"time,text\n2025-09-18 08:00,help",
+    )
+    for accepted in (1, 0):
+        for data in files:
+            posts = read(data, numbered=True)
+            assert intake.submit(Channel("replay", "replay"), posts).accepted == accepted
+
+
+def test_a_time_without_a_zone_is_the_machines(cli, tmp_path, monkeypatch):
+    (file := tmp_path / "sms.csv").write_text("time,text\n2025-09-17 08:30,help")
+    try:
+        with monkeypatch.context() as patch:
+            patch.setenv("TZ", "CST-8")
+            time.tzset()
+            assert cli("ingest", "replay", file, "--data", tmp_path).returncode == 0
+    finally:
+        time.tzset()
+    listed = cli("desk", "messages", 1, "--data", tmp_path, "--json").stdout
+    (message,) = json.loads(listed)["messages"]
+    assert datetime.fromisoformat(message["time"]) == AT

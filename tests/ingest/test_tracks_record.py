@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import permutations
 
 import pytest
@@ -16,6 +16,7 @@ from stormplan.model.desk.storms import Following
 from stormplan.model.reading import Trigger
 from stormplan.model.situation import Declaration
 from stormplan.model.storms import Site
+from stormplan_desk.storms import pruning
 from stormplan_ingest.alerts.cap import read_alert
 from tests.desk.harbour import READING, REVIEW, Night
 from tests.ingest.bulletins import HOUR, TOWARDS_LUZON, cap, deck
@@ -223,3 +224,20 @@ def test_a_night_from_the_terminal(cli, tmp_path):
     assert '"landfall"' in (tmp_path / "map.geojson").read_text()
     assert "live" in cli("desk", "alerts", *data).stdout
     assert "<msgType>Alert<" in cli("desk", "cap", "--sender", "eoc", *data).stdout
+
+
+def test_past_storms_and_alerts_are_dropped_unless_an_incident_shows_them(own):
+    def prune(days):
+        with own.transport.service("desk").service.writing() as write:
+            write.at += timedelta(days)
+            pruning.prune(write)
+        return len(own.desk.storms(past=True)), len(own.desk.alerts(past=True))
+
+    forecast(own)
+    alert(own, "early")
+    assert (prune(80), prune(100)) == ((1, 1), (0, 0))
+    night, key = Night.open(own.desk, level=None), forecast(own)
+    alert(own, "during")
+    own.desk.follow_storm(night.id, Following(storm=key), seen=night.revision)
+    own.desk.close_incident(night.id, seen=night.revision)
+    assert prune(100) == (1, 1)

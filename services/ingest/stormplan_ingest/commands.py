@@ -15,9 +15,10 @@ from typing import IO, Annotated
 import typer
 
 from stormplan.cli import Data, Json, Server, connect_to_record, print_json
+from stormplan.cli.storms import point
 from stormplan.errors import BadInput, Overdue, Unavailable
-from stormplan.model.messages import Point, Post, Receipt
-from stormplan.model.plan import zone_named
+from stormplan.model.messages import Post, Receipt
+from stormplan.model.plan import machine_zone, zone_named
 from stormplan_ingest import pacing
 from stormplan_ingest.rows import Reader
 
@@ -35,7 +36,7 @@ def replay(
     near: Annotated[
         str, typer.Option(metavar="LAT,LON", help="The area that settles ambiguous names.")
     ] = "",
-    zone: Annotated[str, typer.Option(help="Of times that name none.")] = "UTC",
+    zone: Annotated[str, typer.Option(help="Of times that name none; else this machine's.")] = "",
     field: Annotated[
         list[str] | None,
         typer.Option(metavar="OURS=THEIRS", help="The file's name for a field; repeatable."),
@@ -49,10 +50,9 @@ def replay(
     json: Json = False,
 ) -> None:
     fields = dict(pair.partition("=")[::2] for pair in field or ())
-    reader = Reader(
-        str(file), gauges or bool(gauge), fields, zone_named(zone), gauge, numbered=True
-    )
-    area = _point(near)
+    local = zone_named(zone or machine_zone())
+    reader = Reader(str(file), gauges or bool(gauge), fields, local, gauge, numbered=True)
+    area = point(near) if near else None
     totals = Counter(asdict(Receipt()))
     with _opened(file) as opened:
         # Read twice, so that a file with a fault sends nothing, and memory stays flat.
@@ -76,9 +76,9 @@ def replay(
 
 
 def delete(
+    source: SourceName,
     id: Annotated[list[str] | None, typer.Option(help="A post's id; repeatable.")] = None,
     author: Annotated[list[str] | None, typer.Option(help="An author; repeatable.")] = None,
-    source: SourceName = "replay",
     server: Server = None,
     data: Data = None,
     json: Json = False,
@@ -117,16 +117,6 @@ def _insist(send: Callable[[], Receipt], patience: float) -> Receipt:
             if time.monotonic() >= give_up:
                 raise
             time.sleep(0.5)
-
-
-def _point(text: str) -> Point | None:
-    if not text:
-        return None
-    try:
-        lat, lon = map(float, text.replace(",", " ").split())
-    except ValueError:
-        raise BadInput(f"--near is {text!r}; write degrees north and east, as 22.3,113.6") from None
-    return lat, lon
 
 
 @contextmanager

@@ -114,7 +114,7 @@ class Intake:
         text, author = storable(post.text), self.pseudonym(channel, post.author)
         # Without an id, a gateway's retry is told from a new message by its minute.
         id = post.id or f"{author} {post.time or now.replace(second=0, microsecond=0)} {text}"
-        version = _digest(KEY_DIGITS - ORIGIN_DIGITS, channel.network, id, text)
+        version = _digest(KEY_DIGITS - ORIGIN_DIGITS, channel.network, id, author, text)
         return FeedMessage(
             key=origin(channel.network, id) + version,
             source=channel.source,

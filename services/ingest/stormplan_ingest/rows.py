@@ -28,7 +28,7 @@ class Reader:
     gauge: str = ""
     within: str = ""
     numbered: bool = False
-    """Whether a row's number stands for an id that it lacks."""
+    """Whether a row's number and time stand for an id that it lacks."""
 
     def read(self, file: IO[bytes]) -> Iterator[Post | GaugeReading]:
         """Yield the items of a file, gzipped or not; JSON Lines in memory that stays flat."""
@@ -59,7 +59,7 @@ class Reader:
             yield (
                 at,
                 Post(
-                    id=f"row {number}" if unnamed else ids[at],
+                    id=f"row {number} {times.get(at)}" if unnamed else ids[at],
                     text=texts[at],
                     time=times.get(at),
                     author=authors[at],

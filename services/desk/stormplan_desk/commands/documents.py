@@ -67,10 +67,13 @@ def export(
     out: Annotated[Path, typer.Option(help="A file ending in .xlsx, .csv or .yaml.")],
     document: DocumentName = "",
     version: Annotated[int, typer.Option(help="By default the latest.")] = 0,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     formats: dict[str, ReviewFormat] = {f".{name}": name for name in get_args(ReviewFormat)}
     if out.suffix.lower() not in formats:
         raise BadInput(f"{out}: end its name in one of {', '.join(formats)}")
+    if out.exists() and not force:
+        raise BadInput(f"{out}: exists, and may hold edits; choose another name, or add --force")
     id = session.document(document).id
     review, version = session.sp.desk.review(id, version)
     write_file(out, session.sp.compiler.export_review(review, formats[out.suffix.lower()]))

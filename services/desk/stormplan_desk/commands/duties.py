@@ -131,6 +131,8 @@ def plan(
     }
     if stored.plan.partial_problem:
         files["partial-problem.pddl"] = stored.plan.partial_problem
+    elif out.is_dir():
+        (out / "partial-problem.pddl").unlink(missing_ok=True)
     for name, content in files.items():
         write_file(out / name, content)
     result = {"revision": stored.revision, "files": [str(out / name) for name in files]}

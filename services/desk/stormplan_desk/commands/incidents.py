@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from typing import Annotated
 
 import typer
 
 from stormplan.errors import BadInput, NoPlan
 from stormplan.model.desk.incidents import Amendment, Incident
+from stormplan.model.plan import machine_zone
 from stormplan.model.situation import Capacity, Declaration, Fact
 from stormplan_desk.commands import showing
 from stormplan_desk.commands.documents import Of
@@ -35,14 +35,13 @@ def open_incident(
     name: Annotated[str, typer.Argument(help="What to call it, such as the storm's name.")],
     document: Of = "",
     drill: Annotated[bool, typer.Option("--drill", help="It is an exercise.")] = False,
-    zone: Annotated[str, typer.Option(help="Asia/Shanghai, +08:00; by default this one's.")] = "",
+    zone: Annotated[str, typer.Option(help="Asia/Shanghai, +08:00; else this machine's.")] = "",
     key: Key = "",
 ) -> None:
-    desk, here = session.sp.desk, datetime.now().astimezone().isoformat()[-6:]
+    desk = session.sp.desk
     approved = [one for one in desk.documents() if one.approved]
     plan = approved[0] if len(approved) == 1 and not document else session.document(document)
-    zone = zone or ("UTC" if here == "+00:00" else here)
-    incident = desk.open_incident(plan.id, name, drill=drill, zone=zone, key=key)
+    incident = desk.open_incident(plan.id, name, drill=drill, zone=zone or machine_zone(), key=key)
     session.show(incident, [showing.incident(incident)])
 
 

@@ -1,8 +1,11 @@
 """Taking a backup, restoring one, and resuming what was in flight when it was taken."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from threading import Lock
 
-from stormplan.service import Call, background, rpc
+from stormplan.errors import Unavailable
+from stormplan.service import Call, Context, background, rpc
 from stormplan.v1 import desk_record_pb2 as pb
 from stormplan_desk import cases, reports
 from stormplan_desk.record import backup, jobs, outbox, outside
@@ -11,6 +14,10 @@ from stormplan_desk.service.part import Part
 
 
 class BackupCalls(Part):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._handing = Lock()
+
     @rpc("admin")
     def backup(self, _: pb.BackupRequest, call: Call) -> Iterator[pb.BackupChunk]:
         missing: list[str] = []
@@ -27,6 +34,9 @@ class BackupCalls(Part):
     def restore(self, request: Iterator[pb.BackupChunk], call: Call) -> pb.RestoreResponse:
         chunks = (chunk.data for chunk in request)
         rows = backup.restore(self.record, chunks, call.caller.name, _resume)
+        # At once if possible, so that the next message already gets the old pseudonym.
+        with suppress(Unavailable):
+            self.hand_back()
         self.context.wake()
         return pb.RestoreResponse(rows=rows)
 
@@ -34,7 +44,8 @@ class BackupCalls(Part):
     def hand_back(self) -> None:
         # A command in a service's container sees no other service's folder.
         if self.serving or not self.context.setting("nats_url"):
-            outside.deliver(self.record, self.context.client)
+            with self._handing:
+                outside.deliver(self.record, self.context.client)
 
     @background(every=2.0)
     def relay_backlog(self) -> bool:
