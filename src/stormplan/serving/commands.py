@@ -71,6 +71,7 @@ def serve(
     from stormplan.serving import memory
     from stormplan.serving.node import Node, Settings
 
+    memory.share_one_heap()
     root, public = data or data_folder(), Listener(host, DEFAULT_PORT, tls_cert, tls_key)
 
     def on(port: int | None) -> Listener | None:

@@ -180,6 +180,8 @@ def _engine(where: str | Path) -> sa.Engine:
         pool_pre_ping=not isinstance(where, Path),
         pool_size=8,
         max_overflow=24,
+        # Each connection in use fills a cache of its own.
+        pool_use_lifo=True,
     )
     if isinstance(where, Path):
         where.touch(mode=0o600)
