@@ -459,3 +459,14 @@ def test_a_time_before_the_winds_arrive_falls_well_before_that_time_before_landf
     task = compiled(plan, "IV", landfall=hour(40))
     assert task.steps[0].timing.latest == timedelta(hours=-18)
     assert "12 hours before landfall" in task.warnings[0]
+
+
+def test_the_steps_of_signing_a_lower_level_do_not_carry_forward():
+    signing = (
+        duty("propose", "省防办 | 提出 | 启动IV级应急响应的建议"),
+        duty("check", "副总指挥 | 审核 | "),
+        duty("report", "气象局 | 报告 | 台风动态"),
+    )
+    plan = reading(clause("IV", *signing))
+    assert ids(compiled(plan, "IV").steps) == ["propose", "check", "report"]
+    assert ids(compiled(plan, "III").steps) == ["report"]

@@ -99,6 +99,8 @@ class Model:
         self.by_clause: dict[int | None, list[Provision]] = defaultdict(list)
         for provision in self.provisions:
             self.by_clause[provision.duty.clause].append(provision)
+        for provisions in self.by_clause.values():
+            _share_declarations(provisions)
         chair, convenes = (cues(self.language, "verbs", name) for name in ("chair", "convenes"))
         chairs = {
             (p.duty.clause, p.actor)
@@ -248,6 +250,16 @@ class Model:
     def schemas(self) -> list[str]:
         """The schemas that the duties of any level need."""
         return sorted({verbs.GENERAL, *(provision.schema for provision in self.provisions)})
+
+
+def _share_declarations(provisions: list[Provision]) -> None:
+    """In "propose level III; the deputy checks, the chief decides", all are about that level."""
+    declared = {p.duty.quote: p.declares for p in provisions if p.declares and p.levels}
+    for provision in provisions if declared else ():
+        is_bare = not provision.what or provision.kind == "agency"
+        is_formality = provision.schema in ("approve", "report") or not provision.verb
+        if is_bare and is_formality and not (provision.declares or provision.duty.timing):
+            provision.declares = declared.get(provision.duty.quote, ())
 
 
 def _surroundings(duty: Duty, clause: Clause | None) -> tuple[str, str]:
