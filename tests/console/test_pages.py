@@ -278,3 +278,15 @@ def test_the_demos_storm_comes_nearer_and_each_alert_replaces_the_last(tmp_path)
     assert far > 700 > nearer > 100 > here
     assert [watch.assessment.level for watch in watches[:2]] == ["III", "I"]
     assert [[a.alert.identifier for a in w.alerts] for w in watches[:2]] == [["demo-0"], ["demo-1"]]
+
+
+def test_a_doubtful_order_offers_the_duties_that_it_may_mean(sp, person):
+    duties = [
+        duty(gate, "III", "Police", "close", f"the {gate} gate") for gate in ("north", "east")
+    ]
+    review = Review(reading=replace(REVIEW.reading, duties=tuple(duties)))
+    here, lin = f"/incidents/{Night.open(sp.desk, review=review).id}/order", person("Lin")
+    asked = lin.send_form(here, text="Close the south gate.").text
+    offer = next(form for form in asked.split("<form") if "the east gate</button>" in form)
+    chosen = lin.send_form(here, **dict(re.findall(HIDDEN, offer))).text
+    assert "Accept this plan" in chosen and "north" not in chosen

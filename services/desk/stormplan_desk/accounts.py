@@ -63,12 +63,14 @@ class Accounts:
         self._hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
         # A hash takes 19 MB, and anyone may ask for one.
         self._hashing = BoundedSemaphore(4)
-        with record.write("desk") as write:
-            unclaimed = not write.db.scalar(sa.select(sa.exists().select_from(admissions)))
-            if not (unclaimed or new_admin):
-                write.put(settings, name="setup", value="")
-            elif not _setting(write.db, "setup"):
-                write.put(settings, name="setup", value=new_secret())
+        with record.read() as db:
+            wanted = new_admin or not db.scalar(sa.select(sa.exists().select_from(admissions)))
+            code = _setting(db, "setup")
+        # Most starts write nothing, so a full disk does not keep the console from being read.
+        if wanted != bool(code):
+            with record.write("desk") as write:
+                code = (_setting(write.db, "setup") or new_secret()) if wanted else ""
+                write.put(settings, name="setup", value=code)
 
     def setting(self, name: str) -> str:
         with self._record.read() as db:

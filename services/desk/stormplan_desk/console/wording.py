@@ -14,6 +14,7 @@ import jinja2
 from stormplan.model.desk.incidents import BoardItem
 from stormplan.model.desk.record import AuditEntry
 from stormplan.model.duty import Duty
+from stormplan.model.passives import passive
 from stormplan.model.reading import Ladder
 from stormplan.model.storms import KNOT_MS
 from stormplan_desk.console.translation import Translator
@@ -21,6 +22,11 @@ from stormplan_desk.console.translation import Translator
 HERE = Path(__file__).parent
 LANGUAGES = ("en", "zh")
 _PERIOD = re.compile(r"P(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?)?")
+_NAMING = (
+    *("uploaded", "read", "corrected", "approved", "adopted", "removed", "opened", "closed"),
+    *("ordered", "out", "back", "published", "unpublished", "added user", "removed user"),
+)
+"""The acts whose subject is someone's own words."""
 _UTC_TIME = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d) UTC")
 _DAY_OF_YEAR = re.compile(r"the date is (after|up to) (\d+ \w{3})")
 
@@ -99,9 +105,10 @@ class Wording:
             return " ".join([*(self.word(one, "hazard") for one in hazard), self.level(level)])
         if "step" in entry.details:
             return _joined(entry.subject)
-        return (
-            "" if entry.act == "reported" else self.told(self.word(entry.subject, "subject"), UTC)
-        )
+        if entry.act in _NAMING:
+            return entry.subject
+        subject = self.word(entry.subject, "subject")
+        return "" if entry.act == "reported" else self.told(subject, UTC)
 
     def when(self, time: datetime | str, zone: tzinfo) -> str:
         local = (datetime.fromisoformat(time) if isinstance(time, str) else time).astimezone(zone)
@@ -113,7 +120,8 @@ class Wording:
 
 
 def work(duty: Duty | BoardItem) -> str:
-    return _joined(f"{duty.action} {duty.object}".strip())
+    words = passive(duty.action, duty.object, duty.quote) or f"{duty.action} {duty.object}"
+    return _joined(words.strip())
 
 
 def _joined(words: str) -> str:
@@ -128,8 +136,9 @@ def typhoon_first(ladders: Iterable[Ladder]) -> list[Ladder]:
 def rung(level: str | None, ladders: Iterable[Ladder], hazard: str | None) -> int:
     """Return how severe a level is, from 1, the worst, to 4, or 0 for none."""
     for ladder in ladders:
-        if ladder.hazard in (hazard, None) and level in ladder.levels:
-            return min(len(ladder.levels) - ladder.levels.index(level), 4)
+        rising = [one for one in ladder.levels if one != ladder.closing]
+        if ladder.hazard in (hazard, None) and level in rising:
+            return min(len(rising) - rising.index(level), 4)
     return 0
 
 

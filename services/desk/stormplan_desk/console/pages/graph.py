@@ -65,7 +65,10 @@ def _asked(v: Visit, document: Document) -> tuple[str, str]:
         hazard = at.partition("/")[0]
         at = f"{hazard if hazard in hazards else hazards[0]}/{asked[0]}"
         return at, "" if question.casefold() == asked[0].casefold() else question
-    return at or (f"{ladders[0].hazard or ''}/{ladders[0].levels[-1]}" if ladders else ""), question
+    if ladders and not at:
+        worst = [level for level in ladders[0].levels if level != ladders[0].closing][-1:]
+        at = "/".join([ladders[0].hazard or "", *worst])
+    return at, question
 
 
 def _folded(steps: Iterable[Step], related: Related) -> list[list[Node]]:

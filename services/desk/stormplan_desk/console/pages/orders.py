@@ -17,18 +17,22 @@ def _words(v: Visit, name: str) -> str:
 
 @router.get("/incidents/{id}/order")
 def order_form(v: User, id: str) -> Response:
-    return show(v, "order", v.sp.desk.incident(id), followed=None)
+    return show(v, "order", v.sp.desk.incident(id), text="", followed=None)
 
 
 @router.post("/incidents/{id}/order")
 def follow(v: User, id: str) -> Response:
     incident, text = v.sp.desk.incident(id), _words(v, "text")
+    if chosen := v["action"].strip("()").split()[1:2]:
+        # A duty's id in an order picks that duty.
+        text = text.replace(v["words"], f"{v['words']} [{chosen[0]}]", 1)
     v.sp.desk.wait(incident=id, timeout=WAIT_SECONDS)
     task = v.sp.desk.plan(id).task
     followed = v.sp.planner.follow(task.domain, task.problem, text, finish=False)
     directive = None if followed.refusals else followed.directive(text, task)
     warnings = directive and v.sp.desk.preview(id, Amendment(directive=directive)).warnings
-    return show(v, "order", incident, followed=followed, directive=directive, warnings=warnings)
+    values = {"text": text, "followed": followed, "directive": directive, "warnings": warnings}
+    return show(v, "order", incident, **values)
 
 
 @router.post("/incidents/{id}/order/accept")

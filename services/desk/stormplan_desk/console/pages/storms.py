@@ -60,13 +60,13 @@ def storm_form(v: User, id: str) -> Response:
     return _storm_form(v, id, [])
 
 
-def _storm_form(v: Visit, id: str, sent: list[str]) -> Response:
+def _storm_form(v: Visit, id: str, sent: list[str], *, ended: bool = False) -> Response:
     desk = v.sp.desk
     storms, watch = desk.storms(), desk.storm_watch(id)
     new = [one.key for one in storms if one.key in sent]
     chosen = new[0] if new else watch.storm and watch.storm.key
-    values = {"storms": storms, "watch": watch, "chosen": chosen, "ended": sent and not new}
-    return show(v, "storm", desk.incident(id), **values)
+    values = {"storms": storms, "watch": watch, "chosen": chosen, "ended": ended}
+    return show(v, "storm", desk.incident(id), unseen=sent and not new, **values)
 
 
 @router.post("/incidents/{id}/storm")
@@ -90,5 +90,6 @@ def post_bulletin(v: User) -> Response:
     if v["kind"] == "alert" or not id:
         return v.done("/", stay=True)
     with closing(desk.watch(topics=["storms"])) as notices:
-        any({one.key for one in desk.storms(past=True)} >= {*keys} for _ in islice(notices, 2))
-    return _storm_form(v, id, keys)
+        known = ({one.key for one in desk.storms(past=True)} for _ in islice(notices, 3))
+        arrived = any({*keys} <= stored for stored in known)
+    return _storm_form(v, id, keys, ended=arrived)

@@ -27,7 +27,8 @@ const strength = ({ shows, wind_kt }) =>
 const clock = new Intl.DateTimeFormat(document.documentElement.lang, {
   month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "short",
 });
-let shown = "", framed = "", handled = false;
+let shown = "", framed = "", handled = false, frame;
+map.on("resize", () => handled || frame?.());
 for (const act of ["pointerdown", "keydown"]) element.addEventListener(act, () => (handled = true));
 
 fetch("/coast.json").then((response) => response.json()).then((lands) => {
@@ -77,6 +78,7 @@ async function draw() {
   for (const kinds of [["alert", "winds"], ["track", "forecast"], ["fix", "landfall", "centre", "site"]]) {
     L.geoJSON(of(kinds), options).addTo(drawn);
   }
+  if (latest && !of(["centre"]).length) L.circleMarker(place(...latest.geometry.coordinates.slice().reverse()), { ...STYLES.centre, interactive: false }).addTo(drawn);
   for (const { at, count, urgency, text } of clusters.reverse()) {
     const style = { color: "#fff", weight: 1, fillColor: "#0d9488", fillOpacity: 0.35 + urgency * 0.6 };
     L.circleMarker(place(...at), { ...style, radius: 4 + Math.log2(count) }).bindTooltip(label(text.slice(0, 140))).addTo(drawn);
@@ -85,7 +87,8 @@ async function draw() {
   const around = latest ? of(["fix"]).slice(-14) : of(["alert"]);
   const bounds = L.geoJSON([...around, ...of(["site"])], options).getBounds();
   // The frame follows the storm until someone moves the map.
-  if ((about !== framed || !handled) && bounds.isValid()) map.fitBounds(bounds, { padding: [30, 30], maxZoom: 6.5, animate: false });
+  frame = () => bounds.isValid() && map.fitBounds(bounds, { padding: [30, 30], maxZoom: 6.5, animate: false });
+  if (about !== framed || !handled) frame();
   framed = about;
   element.dataset.shapes = all.length + clusters.length;
 }

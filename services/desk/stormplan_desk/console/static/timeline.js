@@ -27,7 +27,7 @@ drawEach("timeline", (element, data, old) => {
     return { id, order, content };
   });
   const items = rows.flatMap(({ id: group, state, due, bars }) => [
-    ...bars.map(([start, end]) => ({ group, start, end, content: "", type: "range", className: state })),
+    ...bars.map(([start, end], turn) => ({ group, start, end, content: "", type: "range", className: turn && state === "overdue" ? "planned" : state })),
     ...(due ? [{ group, start: due, content: "", type: "point", className: "due" }] : []),
   ]);
   chart.setData({ groups, items });
