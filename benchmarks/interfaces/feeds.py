@@ -123,7 +123,7 @@ def alerts(c: Case) -> Ways:
 
 
 FEATURES = (
-    Feature("triage", 150, "messages", "extractor", triage),
+    Feature("triage", 100, "messages", "extractor", triage),
     Feature("replay", 100, "messages", "ingest,extractor,desk", replay),
     Feature("track", 2000, "fixes", "ingest", tracks, peer="pandas, cells alone"),
     Feature("track map", 2, "storms", "ingest", track_map),

@@ -131,7 +131,7 @@ FEATURES = (
     Feature("replan", 200, "duties", SERVICES, replan),
     Feature("handover", 200, "duties", SERVICES, handover),
     Feature("follow", 200, "duties", f"{SERVICES},extractor", follow),
-    Feature("report", 10, "sentences", f"{SERVICES},extractor,advisor", report),
+    Feature("report", 5, "sentences", f"{SERVICES},extractor,advisor", report),
     Feature("after-action review", 200, "duties", f"{SERVICES},advisor", after_action),
     Feature("backup", 200, "duties", SERVICES, backup, new_record=True),
     Feature("restore", 200, "duties", "desk", restore, new_record=True),

@@ -161,14 +161,14 @@ def search(c: Case) -> Ways:
 
 
 FEATURES = (
-    Feature("duties", 150, "clauses", "extractor,desk,compiler", duties),
-    Feature("triples", 150, "sentences", "extractor", triples),
+    Feature("duties", 100, "clauses", "extractor,desk,compiler", duties),
+    Feature("triples", 100, "sentences", "extractor", triples),
     Feature("plan", 100, "clauses", "extractor,compiler,planner", plan),
     Feature("assess", 500, "clauses", "extractor,compiler", assess),
     Feature(
-        "review export", 500, "duties", "compiler,desk", export_review, peer="pandas, cells alone"
+        "review export", 300, "duties", "compiler,desk", export_review, peer="pandas, cells alone"
     ),
-    Feature("review import", 500, "duties", "compiler", import_review, peer="pandas, cells alone"),
+    Feature("review import", 300, "duties", "compiler", import_review, peer="pandas, cells alone"),
     Feature("diff", 300, "duties", "compiler", diff),
     Feature("transfer", 300, "duties", "compiler,desk,extractor", transfer),
     Feature("graph", 300, "duties", "compiler,desk", graph),
