@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -247,6 +248,15 @@ def test_another_story_does_not_raise_real_summaries(local, shared):
     texts = [row["retelling"] + padding for row in rows for padding in ([], film)]
     found = marked(local, *texts, exemplar=" ".join(segments), assignment="summary")
     assert all(b.score <= a.score for a, b in zip(found[::2], found[1::2], strict=True))
+
+
+@pytest.mark.slow
+def test_shuffling_real_recalls_lowers_their_scores(local, shared):
+    segments, rows = corpus.stories(shared / "data" / "retellings", "filmfest", 2)[1]
+    told = [row["retelling"] for row in rows]
+    texts = [one for lines in told for one in (lines, Random(0).sample(lines, len(lines)))]
+    found = marked(local, *map(corpus.lines, texts), exemplar=corpus.lines(segments), lines=True)
+    assert all(b.score < a.score for a, b in zip(found[::2], found[1::2], strict=True))
 
 
 def test_naive_bayes_learns_a_teacher_who_only_cares_for_the_fox(sp):

@@ -6,12 +6,13 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 
-from stormplan.model.advice import Approach, EventMatch, Fault, Finding, Match, Place, PlotEvent
+from stormplan.model.advice import Approach, EventMatch, Fault, Finding, Match, PlotEvent
 from stormplan.model.language import language_of, pattern
-from stormplan_advisor import events, faults, passages, plot, words
+from stormplan_advisor import events, faults, order, passages, plot, words
 from stormplan_advisor.matching import alignment, duties, facts, relevance
 from stormplan_advisor.matching.likeness import Encoded, Index, Likeness
 from stormplan_advisor.networks.encoders import Floats
@@ -23,6 +24,8 @@ DOUBT = 0.2
 """A chance this near to that is a close call."""
 UNRELATED = 0.2
 """A passage with no higher cosine to any segment takes no part in the alignment."""
+ON_TOPIC = 1.0
+"""The log odds of being relevant, taken alone, from which a passage can earn credit."""
 TRANSLATED = 0.35
 """The cosine from which a passage in the other language tells its nearest segment."""
 REPEATED = 0.8
@@ -47,6 +50,19 @@ class Told:
     """Whether most of it keeps a plan's "shall" and "will"."""
 
 
+class Standing(NamedTuple):
+    """What the score rests on. Of these, only `disorder` depends on the order of telling."""
+
+    nearness: Floats
+    """For each segment that is rightly told, the cosine of its nearest passage; else -1."""
+    faulty: set[str]
+    """The passages that get something wrong."""
+    idle: float
+    """The words of the passages that tell no segment."""
+    disorder: Floats
+    """For each segment, about the share of the others told that are on its wrong side."""
+
+
 @dataclass(frozen=True, slots=True)
 class Comparison:
     told: Told
@@ -54,8 +70,7 @@ class Comparison:
     """That each passage tells each segment; 0 where there is no link."""
     findings: list[Finding]
     events: list[EventMatch]
-    disorder: Floats
-    """For each segment, about the share of the others told that are on its wrong side."""
+    standing: Standing
 
     @property
     def present(self) -> list[int]:
@@ -110,7 +125,7 @@ def compare(reference: Reference, told: Told, approach: Approach = "stormplan") 
         by_segment[reference.events[match[0].event].segment].append(match)
     strength = (chances > 0) * (told.like.nearness + told.like.recall)
     times = np.array([strength[:, at].argmax() if some else -1 for at, some in linked.items()])
-    places, disorder = _order(reference.precedes, times)
+    places = order.places(reference.precedes, times)
     findings = []
     for at, (place, other) in enumerate(places):
         finding = Finding(segment=at, doubtful=bool(doubtful[at]))
@@ -128,9 +143,39 @@ def compare(reference: Reference, told: Told, approach: Approach = "stormplan") 
             )
         findings.append(finding)
     settled = [_settled(m, findings[reference.events[m.event].segment]) for m, _ in matches]
+    if reference.kind == "story" and told.passages and not told.translated:
+        standing = _story_standing(reference, told, findings)
+    else:
+        standing = _standing(told, chances, findings, order.disorder(reference.precedes, times))
     # Words' vectors are most of the memory that a class would take.
     told = replace(told, passages=[replace(one, term_vectors=None) for one in told.passages])
-    return Comparison(told, chances, findings, settled, disorder)
+    return Comparison(told, chances, findings, settled, standing)
+
+
+def _standing(told: Told, chances: Floats, findings: list[Finding], disorder: Floats) -> Standing:
+    right = [one.match not in ("missing", "wrong") for one in findings]
+    nearest = ((chances > 0) * told.like.nearness).max(axis=0, initial=0)
+    faulty = {one.told for one in findings if one.fault}
+    pairs = zip(told.passages, chances, strict=True)
+    idle = sum(words.length(passage.text) for passage, row in pairs if not row.any())
+    return Standing(np.where(right, nearest, -1), faulty, idle, disorder)
+
+
+def _story_standing(reference: Reference, told: Told, findings: list[Finding]) -> Standing:
+    """Judge each passage alone: links lean on the order, so a shuffle would gain some by chance."""
+    linked = alignment.link(told.index, told.like, alignment.unordered(weights())) >= TOLD
+    odds = relevance.features(told.index, told.passages, told.like) @ weights()["relevance"]
+    linked &= (odds > ON_TOPIC)[:, None]
+    strength = linked * (told.like.nearness + told.like.recall)
+    judged = [Finding(segment=at) for at in range(len(reference))]
+    for at in np.flatnonzero(linked.any(axis=0)).tolist():
+        fault, passage = _fault(reference, told, at, strength[:, at], [])
+        match: Match = "wrong" if fault else "paraphrase"
+        judged[at] = Finding(segment=at, match=match, fault=fault, told=told.passages[passage].text)
+    # Who did what to whom hangs on pronouns, which only the text as written can resolve.
+    judged = [one if one.fault == "roles" else judged[one.segment] for one in findings]
+    times = np.where(linked.any(axis=0), strength.argmax(axis=0), -1)
+    return _standing(told, linked, judged, order.disorder(reference.precedes, times))
 
 
 def _fresh(segments: list[str], index: Index, prose: bool) -> tuple[list[str], list[list[int]]]:
@@ -215,24 +260,6 @@ def _fault(
     return found or (None, int(strength.argmax()))
 
 
-def _order(precedes: Floats, times: Floats) -> tuple[list[tuple[Place, int | None]], Floats]:
-    """Blame as few segments as will leave the rest in order, the worst placed first."""
-    told = times >= 0
-    crossed = (precedes > 0) & (times[:, None] > times) & told & told[:, None]
-    # With the 2, an event in the wrong place is still worth more than none.
-    disorder = (crossed | crossed.T).sum(axis=1) / ((precedes + precedes.T) @ told + 2)
-    places: list[tuple[Place, int | None]] = [("in_order" if t else "absent", None) for t in told]
-    counts = crossed.sum(axis=0) + crossed.sum(axis=1)
-    while counts.any():
-        at = len(counts) - 1 - int(counts[::-1].argmax())
-        early = crossed[:, at].sum() >= crossed[at].sum()
-        other = int((crossed[:, at] if early else crossed[at]).argmax())
-        places[at] = "early" if early else "late", other
-        counts -= crossed[at] | crossed[:, at]
-        counts[at], crossed[at], crossed[:, at] = 0, False, False
-    return places, disorder
-
-
 def _settled(match: EventMatch, finding: Finding) -> EventMatch:
     """An event that was found takes its segment's fault, and its sturdier place in the order."""
     if match.match == "missing":
@@ -251,4 +278,5 @@ def _by_words(reference: Reference, told: Told) -> Comparison:
                 chances[event.time, at] = 1
                 findings[at] = Finding(segment=at, match=kind, place=match.place, told=text)
     disorder = np.array([one.place == "early" for one in findings.values()], float)
-    return Comparison(told, chances, [*findings.values()], [one for one, _ in matches], disorder)
+    standing = _standing(told, chances, [*findings.values()], disorder)
+    return Comparison(told, chances, [*findings.values()], [one for one, _ in matches], standing)

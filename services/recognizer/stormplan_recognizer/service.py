@@ -18,6 +18,7 @@ from uuid import uuid4
 from stormplan.convert import from_proto, to_proto
 from stormplan.errors import BadInput, NotFound
 from stormplan.model import goals
+from stormplan.model.agencies import agencies_called
 from stormplan.model.goals import CaseEvent, DriftNotice, EventLog, GoalSettings
 from stormplan.model.review import Review
 from stormplan.service import Call, Context, Delivery, Outgoing, Service, background, consumes, rpc
@@ -89,10 +90,12 @@ class RecognizerService(Service):
             self.context.client.compiler.compile,
         )
         models = level_models(review, request.hazard or None, compile_task)
-        named = {actor.casefold(): model for actor, model in models.items()}
-        if (model := named.get(request.actor.strip().casefold())) is None:
-            raise NotFound(f'"{request.actor}" has no duty; the actors are {", ".join(models)}')
-        return _described(model)
+        fitting = agencies_called(request.actor, models)
+        if len(fitting) != 1:
+            cause = "fits several actors" if fitting else "has no duty"
+            names = ", ".join(fitting or models)
+            raise NotFound(f'"{request.actor}" {cause}; the actors are {names}')
+        return _described(models[fitting[0]])
 
     @rpc("viewer")
     def infer(self, request: pb.InferRequest, call: Call) -> Iterator[pb.InferResponse]:

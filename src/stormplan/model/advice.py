@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from stormplan.errors import BadInput
+from stormplan.model.agencies import agencies_called
 from stormplan.model.language import Language
 from stormplan.model.task import Step, Task
 
@@ -208,10 +209,7 @@ def duties_of(task: Task, agency: str) -> Exemplar:
     """Return what a task requires of one agency. What it only allows cannot be missing."""
     required = [step for step in task.steps if step.duty.modality == "must"]
     names = sorted({step.actor for step in required if step.actor})
-    wanted = agency.strip().casefold()
-    fitting = [name for name in names if name.casefold() == wanted] or [
-        name for name in names if wanted and wanted in name.casefold()
-    ]
+    fitting = agencies_called(agency, names)
     if len(fitting) != 1:
         cause = "fits several agencies" if fitting else "is no agency with duties in force"
         raise BadInput(f"{agency!r} {cause}; use one of: {', '.join(fitting or names)}")

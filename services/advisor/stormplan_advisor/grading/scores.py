@@ -7,7 +7,7 @@ from statistics import median
 import numpy as np
 
 from stormplan.model.advice import GRADES, Assignment, Grade
-from stormplan_advisor import words
+from stormplan_advisor import order, words
 from stormplan_advisor.comparison import Comparison
 from stormplan_advisor.grading import summaries
 from stormplan_advisor.networks.encoders import Floats
@@ -23,8 +23,10 @@ KEY_SEGMENT = 0.5
 """How much more than the least important segment the most important one counts."""
 DISORDER = {"retelling": 0.5, "summary": 0.05, "report": 0.3}
 """The share of its credit that a segment loses for being on the wrong side of all the others."""
-PADDING = {"retelling": 0.3, "summary": 0.3, "report": 0.02}
+PADDING = {"retelling": 0.5, "summary": 0.3, "report": 0.02}
 """The share of its score that a text of nothing but padding would lose."""
+IDLE = 0.75
+"""How far a passage that tells no segment counts as padding in a retelling."""
 FAINT, CLEAR = 0.25, 0.5
 """Between these cosines a story's link goes from resting on order alone to earning full credit."""
 CLASS, LONG_TEXT, BRIEF = 10, 300, 1 / 7
@@ -48,13 +50,13 @@ def scores(
     if asked == "summary" and compared:
         measured = np.array([measures(reference, one) for one in compared])
         found = summaries.amounts(measured, fitted["summary"])
-        orders = [one.disorder.sum() / max(len(one.present), 1) for one in compared]
+        orders = [order.jumbling(one.told.like.nearness) for one in compared]
         values = summaries.on_scale(found, fitted["quartiles"])
         values = values * (1 - DISORDER[asked] * np.array(orders))
     else:
         values = np.array([_coverage(reference, one, asked) for one in compared])
     return [
-        round(float(value * (1 - PADDING[asked] * _padding(one))), 4)
+        round(float(value * (1 - PADDING[asked] * _padding(one, asked))), 4)
         for value, one in zip(values, compared, strict=True)
     ]
 
@@ -63,29 +65,30 @@ def grade(reference: Reference, value: float, asked: Assignment, comparison: Com
     """An excellent text gets no pointers, so it has nothing wrong, and a report nothing missing."""
     barred = ("wrong", "missing") if asked == "report" else ("wrong",) * (asked == "retelling")
     flawed = any(finding.match in barred for finding in comparison.findings)
-    flawed |= reference.planned and bool(comparison.disorder.any())
+    flawed |= reference.planned and bool(comparison.standing.disorder.any())
     return GRADES[min(bisect_right(CUTS[asked], value), 2 if flawed else 3)]
 
 
 def _coverage(reference: Reference, comparison: Comparison, asked: Assignment) -> float:
-    credit = np.zeros(len(reference))
-    credit[comparison.present] = 1
+    nearness, disorder = comparison.standing.nearness, comparison.standing.disorder
+    credit = 1.0 * (nearness >= 0)
     if reference.kind == "story":
-        nearest = ((comparison.chances > 0) * comparison.told.like.nearness).max(axis=0, initial=0)
-        credit *= np.clip((nearest - FAINT) / (CLEAR - FAINT), 0, 1)
+        credit *= np.clip((nearness - FAINT) / (CLEAR - FAINT), 0, 1)
     worth = 1 + KEY_SEGMENT * reference.importance
-    return float(credit * (1 - DISORDER[asked] * comparison.disorder) @ worth / worth.sum())
+    return float(credit * (1 - DISORDER[asked] * disorder) @ worth / worth.sum())
 
 
 def measures(reference: Reference, comparison: Comparison) -> Floats:
-    told, wrong = comparison.told, {one.told for one in comparison.findings if one.fault}
+    told, wrong = comparison.told, comparison.standing.faulty
     sound = [at for at, passage in enumerate(told.passages) if passage.text not in wrong]
     said = [told.passages[at] for at in sound]
     return summaries.measures(said, told.like.nearness[sound], reference.index.parts)
 
 
-def _padding(comparison: Comparison) -> float:
+def _padding(comparison: Comparison, asked: Assignment) -> float:
     """Return the share of the words that repeat, or have nothing to do with the exemplar."""
     told = comparison.told
     useful = sum(words.length(passage.text) for passage in told.passages)
+    if asked == "retelling":
+        useful -= IDLE * comparison.standing.idle
     return max(1 - useful / max(told.length, 1), 0)

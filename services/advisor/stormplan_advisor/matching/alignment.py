@@ -68,15 +68,23 @@ def forward_backward(odds: Floats, asides: Floats, moves: Floats) -> Posterior:
     return Posterior(float(np.log(scales).sum()), arriving * ahead, jumps)
 
 
+def unordered(weights: Mapping[str, Floats]) -> dict[str, Floats]:
+    """Return the weights of the model that has no chain, and so takes each passage alone."""
+    return {name: weights[f"{name} alone"] for name in ("pairs", "links", "presence")}
+
+
 def align(features: Floats, weights: Mapping[str, Floats]) -> Floats:
     """Return the chance that each passage is chiefly about each segment."""
     count, size, _ = features.shape
     odds, asides = np.exp(features @ weights["pairs"]), np.ones(count)
-    orderly = forward_backward(odds, asides, transitions(size, weights["jumps"]))
     totals = odds.sum(axis=1, keepdims=True) + size
+    alone: Floats = odds / totals
+    if "jumps" not in weights:
+        return alone
+    orderly = forward_backward(odds, asides, transitions(size, weights["jumps"]))
     lead = orderly.evidence - np.log(totals / size).sum() + np.log(ORDERLY / (1 - ORDERLY))
     share = logistic(lead)
-    chances: Floats = share * orderly.links + (1 - share) * odds / totals
+    chances: Floats = share * orderly.links + (1 - share) * alone
     return chances
 
 

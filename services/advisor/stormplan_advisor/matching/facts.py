@@ -26,10 +26,10 @@ def features(
     ]
     # Where no model knows the language, the share of the words stands in for entailment.
     entailed = anywhere[0] ** 2
-    for fact, at in enumerate(best):
+    for fact in range(len(index)):
         if infer and anywhere[0][fact] >= WORTH_ASKING:
             # A fact may be spread over two sentences.
-            two = sorted({at, *np.argsort(-fit[:, fact])[1:2]})
+            two = np.argsort(-fit[:, fact])[:2]
             premise = " ".join(told[one].text for one in two)
             entailed[fact] = infer(premise, index.segments[fact].text).entailment
     columns = [

@@ -1,19 +1,24 @@
 """Which passages bear on the exemplar at all.
 
 Among many segments, some one is near to any sentence by chance. So a passage is also judged by
-the exemplar as a whole, and by its neighbours, since padding comes in runs.
+the exemplar as a whole, and by other passages: its neighbours, since padding comes in runs, and
+those most like it, so that moving it among better neighbours cannot save it.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from stormplan_advisor.matching.alignment import forward_backward
+from stormplan_advisor.matching.alignment import forward_backward, logistic
 from stormplan_advisor.matching.likeness import Encoded, Index, Likeness
 from stormplan_advisor.networks.encoders import Floats, unit
 
 STAYS = 0.9
 """The chance that a passage is of the same sort as the one before."""
+SWAY, ROUNDS = 3.0, 5
+"""How far like passages can move a passage's log odds, and how often that is passed on."""
+SHARPNESS, UNLIKE = 12, 0.2
+"""How much more the likest count, and the cosine under which a passage stands alone."""
 SURE = 0.6
 
 
@@ -38,8 +43,22 @@ def features(index: Index, told: Sequence[Encoded], like: Likeness) -> Floats:
 
 
 def relevant(index: Index, told: Sequence[Encoded], like: Likeness, weights: Floats) -> list[int]:
-    odds = np.exp(features(index, told, like) @ weights)
-    moves = np.array([[0.5, 0.5], [STAYS, 1 - STAYS], [1 - STAYS, STAYS]])
-    sorts = np.column_stack([odds, np.ones(len(told))])
-    chances = forward_backward(sorts, np.zeros(len(told)), moves).links[:, 0]
+    own = features(index, told, like) @ weights
+    chances = np.minimum(_by_neighbours(own), _by_likes(own, told))
     return [at for at, chance in enumerate(chances) if chance > SURE]
+
+
+def _by_neighbours(own: Floats) -> Floats:
+    moves = np.array([[0.5, 0.5], [STAYS, 1 - STAYS], [1 - STAYS, STAYS]])
+    sorts = np.column_stack([np.exp(own), np.ones(len(own))])
+    return forward_backward(sorts, np.zeros(len(own)), moves).links[:, 0]
+
+
+def _by_likes(own: Floats, told: Sequence[Encoded]) -> Floats:
+    odds = own
+    vectors = np.array([passage.vector for passage in told], float)
+    ties = np.exp(SHARPNESS * (vectors @ vectors.T - UNLIKE)) * (1 - np.eye(len(told)))
+    ties /= ties.sum(axis=1, keepdims=True) + 1
+    for _ in range(ROUNDS):
+        odds = own + SWAY * ties @ np.tanh(odds / 2)
+    return logistic(odds)

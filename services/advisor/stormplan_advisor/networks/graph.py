@@ -37,9 +37,9 @@ class _Graph:
 
     def norm(self, x: str, skip: str, name: str) -> str:
         gain, bias = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return self.node(
-            "SkipLayerNormalization", x, skip, gain, bias, domain=_RUNTIME, epsilon=self.epsilon
-        )
+        # ONNX Runtime would fuse an Add here into a kernel that is much slower on a CPU.
+        total = self.node("Sum", x, skip)
+        return self.node("LayerNormalization", total, gain, bias, epsilon=self.epsilon)
 
     def _constant(self, value: Array) -> str:
         name = f"c{len(self.constants)}"

@@ -11,7 +11,7 @@ from stormplan.errors import BadInput, Unavailable
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 ENTAILER = "cross-encoder/nli-MiniLM2-L6-H768"
-GRAPH = "advisor-1.onnx"
+GRAPH = "advisor-2.onnx"
 """The number is the version of the graph's inputs and outputs."""
 _SOURCES = ("config.json", "tokenizer.json", "model.safetensors")
 

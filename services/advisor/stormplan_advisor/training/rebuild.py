@@ -44,6 +44,7 @@ def weights_file(folder: Path) -> str:
         present += [at in row["present"] for at in range(len(reference))]
     weights = {
         **story_weights(recalls),
+        **{f"{name} alone": one for name, one in story_weights(recalls, ordered=False).items()},
         "facts": logistic_weights(np.concatenate(described), np.array(present, float)),
         **summary_weights(*summary_table(folder, reader)),
         "relevance": relevance_weights(folder, reader),
@@ -92,9 +93,11 @@ def relevance_weights(folder: Path, reader: Reader) -> Floats:
     return logistic_weights(np.concatenate(described), np.array(own, float))
 
 
-def story_weights(recalls: Sequence[Recall]) -> dict[str, Floats]:
+def story_weights(recalls: Sequence[Recall], ordered: bool = True) -> dict[str, Floats]:
     chains = [Chain(alignment.pair_features(index, like), gold) for index, like, gold in recalls]
     weights = chain_weights(chains)
+    if not ordered:
+        del weights["jumps"]
     pairs = [
         alignment.link_features(like, alignment.align(chain.features, weights))
         for (_, like, _), chain in zip(recalls, chains, strict=True)

@@ -84,7 +84,7 @@ def _show(followed: Followed, only: bool) -> None:
     for number, step in enumerate(shown, 1):
         why = "filled in" if step.clause is None else f'"{followed.clauses[step.clause].words}"'
         print(f"{number:>3}. {step.title or step.action}  <- {why}")
-    if rest := len(followed.steps) - len(shown):
+    if (rest := len(followed.steps) - len(shown)) and not followed.refusals:
         print(f"Then {rest} more steps for the rest of the problem; --out writes them all.")
     for step in followed.withheld[:10]:
         print(f"Withheld: {step.title or step.action}")

@@ -141,16 +141,13 @@ class Examiner:
         this = self._wording[row]
         own = self._works.terms[self._works.span(this)]
         credits = self._works.credits(own)
-        same = self._vectors[self._wording[rows]] @ self._vectors[this] >= RELATED
-        for at in np.flatnonzero(same).tolist():
+        cosines = self._vectors[self._wording[rows]] @ self._vectors[this]
+        same = np.zeros(len(rows), np.bool_)
+        for at in np.flatnonzero(cosines >= RELATED).tolist():
             span = self._works.span(self._wording[rows[at]])
             shared = credits[:, span] >= SAME_PAIR
-            sides = (own, shared.any(axis=1)), (self._works.terms[span], shared.any(axis=0))
             # "Tide warnings" and "landslide warnings" each have a thing that the other lacks.
-            same[at] = not all(
-                any(not (has or term.word.is_verb) for term, has in zip(*side, strict=True))
-                for side in sides
-            )
+            same[at] = _within(own, shared) or _within(self._works.terms[span], shared.T)
         return same
 
     def _rarity(self, some: Sequence[Term], in_work: Floats) -> Floats:
@@ -164,6 +161,10 @@ def _soft(said: Sequence[Term], own: Sequence[Term], vectors: Mapping[str, Float
     first, second = (np.array([vectors[term.form] for term in some]) for some in (said, own))
     soft: Floats = np.interp(first @ second.T, (UNRELATED, SYNONYMOUS), (0, SYNONYM))
     return soft
+
+
+def _within(some: Sequence[Term], shared: NDArray[np.bool_]) -> bool:
+    return all(row.any() or term.word.is_verb for term, row in zip(some, shared, strict=True))
 
 
 def _share(credits: Floats, weights: Floats) -> float:
@@ -210,9 +211,8 @@ def _verbs(clause: str, said: Sequence[Term]) -> list[int]:
         first = known[:1] if language == "en" else []
         return [at for at in sorted({*plain, *first}) if said[at].word.stem not in listed("light")]
     if language == "en" and (known[:1] == [0] or not said[0].word.senses):
-        return (
-            [0, 1] if known[:2] == [0, 1] and f"{said[0].word.text} and " in clause.lower() else [0]
-        )
+        joined = known[:2] == [0, 1] and f"{said[0].word.text} and " in clause.lower()
+        return [0, 1] if joined else [0]
     return [at for rank, at in enumerate(plain) if at == plain[0] + rank]
 
 

@@ -1,0 +1,50 @@
+"""What is told out of order. `times` holds when each segment is told, or -1."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stormplan.model.advice import Place
+from stormplan_advisor.networks.encoders import Floats
+
+
+def disorder(precedes: Floats, times: Floats) -> Floats:
+    """Return for each segment about the share of the others told that are on its wrong side."""
+    crossed = _crossed(precedes, times)
+    # With the 2, an event in the wrong place is still worth more than none.
+    shares: Floats = (crossed | crossed.T).sum(axis=1) / (
+        (precedes + precedes.T) @ (times >= 0) + 2
+    )
+    return shares
+
+
+def places(precedes: Floats, times: Floats) -> list[tuple[Place, int | None]]:
+    """Blame as few segments as will leave the rest in order, the worst placed first."""
+    crossed = _crossed(precedes, times)
+    found: list[tuple[Place, int | None]] = [
+        ("absent" if t < 0 else "in_order", None) for t in times
+    ]
+    counts = crossed.sum(axis=0) + crossed.sum(axis=1)
+    while counts.any():
+        at = len(counts) - 1 - int(counts[::-1].argmax())
+        early = crossed[:, at].sum() >= crossed[at].sum()
+        other = int((crossed[:, at] if early else crossed[at]).argmax())
+        found[at] = "early" if early else "late", other
+        counts -= crossed[at] | crossed[:, at]
+        counts[at], crossed[at], crossed[:, at] = 0, False, False
+    return found
+
+
+def jumbling(nearness: Floats) -> float:
+    """Return the share of pairs of passages that go back in the exemplar, by their nearness.
+
+    A summary tells few segments outright, but each of its passages is nearest to one.
+    """
+    anchors, weights = nearness.argmax(axis=1), nearness.max(axis=1)
+    pairs = np.triu(np.outer(weights, weights), 1)
+    return float((pairs * (anchors[:, None] > anchors)).sum() / (pairs.sum() + 0.5))
+
+
+def _crossed(precedes: Floats, times: Floats) -> NDArray[np.bool_]:
+    told = times >= 0
+    crossed: NDArray[np.bool_] = (precedes > 0) & (times[:, None] > times) & told & told[:, None]
+    return crossed
