@@ -9,7 +9,7 @@ from stormplan.errors import BadInput
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
 """What Chinese and English offices save in, but for Big5. A wider choice misreads short files."""
 
-_FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)
+_FENCED = re.compile(r"(\s*+)```\w*(\n.*\n)```\s*", re.DOTALL)
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 

@@ -28,7 +28,7 @@ from tests.files.readers import READERS
 MEMORY = 1 << 30
 """On top of what the imports take."""
 SECONDS = 30
-"""Of processor time: ten times what the slowest needs."""
+"""Of processor time: five times what the slowest needs."""
 MB = 10**6
 LAUGHS = "<!DOCTYPE a [<!ENTITY e0 'ha'>{}]><log><trace>&e9;</trace></log>".format(
     "".join(f"<!ENTITY e{n + 1} '{f'&e{n};' * 10}'>" for n in range(9))

@@ -31,8 +31,8 @@ class Table:
 
     def error(self, index: int, column: str, cause: str) -> BadInput:
         """Return the error for one cell; `index` counts data rows from 0."""
-        value = " ".join(self.columns[column][index][:60].split())
-        return BadInput(f'{self.name}: row {self.rows[index]}, {column}: "{value}" {cause}')
+        cell = " ".join(f'{column}: "{self.columns[column][index][:60]}"'.split())
+        return BadInput(f"{self.name}: row {self.rows[index]}, {cell} {cause}")
 
     def is_numeric(self, column: str) -> bool:
         """Most cells decide, so that one mistyped number is an error and not a lost column."""

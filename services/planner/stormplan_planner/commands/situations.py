@@ -152,7 +152,8 @@ class SituationFile:
             self._stop(node, str(cause))
 
     def _stop(self, node: Any, message: str) -> NoReturn:
-        raise BadInput(f"{self.name}, line {node.start_mark.line + 1}: {message}")
+        one_line = " ".join(message.split())
+        raise BadInput(f"{self.name}, line {node.start_mark.line + 1}: {one_line}")
 
 
 def _zone(name: str) -> str:

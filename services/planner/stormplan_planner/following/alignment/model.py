@@ -69,7 +69,7 @@ class Model:
             words, labels = (numbered(saved[key].tolist()) for key in ("words", "labels"))
             weights = saved["weights"].astype(np.float32).reshape(len(words), len(labels))
             return cls(words, labels, weights, bool(saved["grounded"]))
-        except (zipfile.BadZipFile, KeyError, TypeError, ValueError):
+        except (zipfile.BadZipFile, KeyError, MemoryError, TypeError, ValueError):
             raise BadInput(f"{name}: not a model; `stormplan follow train` makes one") from None
 
 
