@@ -211,7 +211,7 @@ def test_standing_down_lists_each_duty_that_ends_once_and_counts_the_standing_on
 
 
 def test_an_agency_is_found_in_any_case_and_told_of_duties_under_a_like_name(local):
-    briefing = Briefing(*long_plan(local, "II"), "the water authority")
+    briefing = Briefing(*long_plan(local, "II"), "water authority")
     assert briefing.actor == "Water Authority"
     assert "Department of Water" in briefing.lists["warnings"][0].text
 

@@ -4,18 +4,19 @@ import re
 from collections.abc import Sequence
 
 from stormplan.errors import NotFound
+from stormplan.model.agencies import agencies_called
 from stormplan.model.language import Language, pattern
 from stormplan.model.pddl.syntax import did_you_mean
 
 
 def named(typed: str, actors: Sequence[str], language: Language) -> str:
-    """Return the agency of that name, whatever its case or article."""
-    same = [actor for actor in actors if _letters(actor) == _letters(typed)]
-    if not same:
-        others = kindred(typed, actors, language)
+    """Return the one agency of that name, or whose name holds it."""
+    found = [typed] if typed in actors else agencies_called(typed, actors)
+    if len(found) != 1:
+        others = found[:8] or kindred(typed, actors, language)
         hint = f"; did you mean {' or '.join(others)}?" if others else did_you_mean(typed, actors)
         raise NotFound(f"this plan has no checklist for {typed}{hint}")
-    return typed if typed in same else same[0]
+    return found[0]
 
 
 def kindred(actor: str, actors: Sequence[str], language: Language) -> list[str]:
@@ -26,11 +27,7 @@ def kindred(actor: str, actors: Sequence[str], language: Language) -> list[str]:
     generic = pattern(language, "plan", "generic")
 
     def core(name: str) -> str:
-        return _letters(generic.sub("", name))
+        return re.sub(r"\W", "", generic.sub("", name).casefold())
 
     own = core(actor)
     return [other for other in actors if other != actor and len(own) > 1 and own == core(other)]
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"^the\b|\W", "", name.strip().casefold())
