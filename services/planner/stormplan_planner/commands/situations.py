@@ -50,7 +50,7 @@ class SituationFile:
         self.name = name
         root = compose(text, name)
         # Before the keys are checked, since a later version may have others.
-        for key, value in root.value if root and root.id == "mapping" else ():
+        for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
             if str(key.value).casefold() == "version":
                 require_known(value.value, VERSION, name)
         self.fields = self._mapping(root, KEYS)
