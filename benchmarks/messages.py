@@ -37,7 +37,7 @@ PLAN = ROOT / "examples/haibin.md"
 
 
 def run(report: Report) -> None:
-    texts = _crisislex()
+    texts = crisislex()
     with tempfile.TemporaryDirectory() as folder, Up(Path(folder), "--only", PARTS) as up:
         os.environ["STORMPLAN_TOKEN"] = up.token
         officer = Officer(up)
@@ -47,7 +47,7 @@ def run(report: Report) -> None:
         _burst(report, up, texts, officer, idle)
 
 
-def _crisislex() -> list[str]:
+def crisislex() -> list[str]:
     """Return texts that differ even without their credits and links, the events mixed."""
     with gzip.open(shared() / "data/feeds/messages/crisislex_t26.jsonl.gz") as file:
         texts = list({core(text): text for text in (json.loads(r)["text"] for r in file)}.values())

@@ -29,7 +29,7 @@ TRICKLE = 40
 """Bulk work yields the processor, which on a busy host would delay even a few messages."""
 REMEMBERED = 20_000
 REMEMBERED_SECONDS = 600
-LULL = 0.5
+LULL = 0.15
 """Seconds after a full batch within which the next is taken to be on its way."""
 
 

@@ -14,6 +14,8 @@ from stormplan_desk.record import audit, feed, outbox, outside
 from stormplan_desk.record.database import Database, Write, metadata
 
 CHUNK_BYTES = 1 << 20
+ROWS = 100
+"""Copied at once. A server keeps the memory that the largest batch took."""
 MAX_BYTES = 50 << 30
 MAX_RATIO = 200
 """Of what is unpacked to what was packed, past the first 100 MB."""
@@ -69,7 +71,7 @@ def _copy(source: sa.Connection, target: sa.Connection, tables: list[sa.Table]) 
     counts = {}
     for table in tables:
         counts[table.name] = 0
-        query = table.select().execution_options(yield_per=1 if table.info.get("large") else 2000)
+        query = table.select().execution_options(yield_per=1 if table.info.get("large") else ROWS)
         for rows in source.execute(query).mappings().partitions():
             target.execute(table.insert(), [dict(row) for row in rows])
             counts[table.name] += len(rows)
