@@ -19,7 +19,8 @@ patches:
   - path: kubernetes/every-pod.yaml
     target: { kind: Deployment|StatefulSet }
   # PostgreSQL's tools need a user that the image knows by name.
-  - patch: "[{ op: replace, path: /spec/template/spec/securityContext/runAsUser, value: 999 }]"
+  - patch: |-
+      - { op: replace, path: /spec/template/spec/securityContext/runAsUser, value: 999 }
     target: { kind: StatefulSet, name: postgres }
 
 # Put your own registry in place of registry.invalid.
