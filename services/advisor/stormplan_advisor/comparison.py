@@ -175,7 +175,7 @@ def _story_standing(reference: Reference, told: Told, findings: list[Finding]) -
     # Who did what to whom hangs on pronouns, which only the text as written can resolve.
     judged = [one if one.fault == "roles" else judged[one.segment] for one in findings]
     times = np.where(linked.any(axis=0), strength.argmax(axis=0), -1)
-    return _standing(told, linked, judged, order.disorder(reference.precedes, times))
+    return _standing(told, 1.0 * linked, judged, order.disorder(reference.precedes, times))
 
 
 def _fresh(segments: list[str], index: Index, prose: bool) -> tuple[list[str], list[list[int]]]:
