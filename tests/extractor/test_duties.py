@@ -271,3 +271,8 @@ def test_a_name_is_not_cut_inside_its_brackets():
     lines = ["各县（市 + 区）政府 | 转移 | 群众"]
     reading = assembled(("各县（市、区）政府转移群众。", lines, {}))
     assert [duty.actor for duty in reading.duties] == ["各县（市、区）政府"]
+
+
+def test_a_name_does_not_keep_half_of_the_next_word():
+    reading = assembled(("市防指定期发布汛情。", ["市防指定 | 发布 | 汛情"], {}))
+    assert reading.duties[0].actor == "市防指"
