@@ -45,7 +45,7 @@ def add_user(admin, name, role, actor=None):
 def test_two_officers_and_an_agency_run_a_night_through_a_restart(up):
     expect.set_options(timeout=PATIENCE)
     services = "desk,extractor,compiler,planner,ingest"
-    running = up(None, "--only", services, "--demo")
+    running = up(None, "--only", services, "--demo", "--hung-after", "600")
     url, sp = running.said["console"], running.client
     with chromium() as browser:
         office = Office(browser, url)

@@ -286,7 +286,7 @@ def test_a_doubtful_order_offers_the_duties_that_it_may_mean(sp, person):
     ]
     review = Review(reading=replace(REVIEW.reading, duties=tuple(duties)))
     here, lin = f"/incidents/{Night.open(sp.desk, review=review).id}/order", person("Lin")
-    asked = lin.send_form(here, text="Close the south gate.").text
+    asked = lin.send_form(here, text="Close the gate.").text
     offer = next(form for form in asked.split("<form") if "the east gate</button>" in form)
     chosen = lin.send_form(here, **dict(re.findall(HIDDEN, offer))).text
     assert "Accept this plan" in chosen and "north" not in chosen
