@@ -19,7 +19,7 @@ from stormplan_desk.console.wording import work
 
 router = APIRouter()
 FORMATS: tuple[Format, ...] = ("xlsx", "ics")
-ROWS, REPEATS = 40, 12
+ROWS, REPEATS = 30, 12
 
 
 @cached(LRUCache(8), key=lambda sp, *asked: asked, lock=Lock())
