@@ -30,7 +30,8 @@ BRIEF_SECONDS = 0.3
 def run(report: Report) -> None:
     if sys.platform != "linux":
         raise Skipped("reads a running process's peak memory from Linux's /proc")
-    wanted, rows = _chosen("VIA", INTERFACES), []
+    wanted = _chosen("VIA", INTERFACES)
+    rows: list[Row] = []
     for name in _chosen("FEATURES", list(FEATURES)):
         with report.surviving(name):
             rows += (own := apart(measure, FEATURES[name], wanted))

@@ -41,7 +41,8 @@ class Site:
     """Where a feature runs: a client with its record, in process or on a deployment."""
 
     def __init__(self, feature: Feature, local: bool, stack: ExitStack) -> None:
-        self.feature, self.up = feature, None
+        self.feature = feature
+        self.up: Up | None = None
         self.data = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         self.console = cache(lambda: Console(self.deployment()))
         self.sp: Client
