@@ -22,7 +22,7 @@ independent of the others in its batch."""
 HEAD_WIDTH = 32
 # Without VNNI, x86 sums pairs of 8-bit products in 16 bits, which overflows past 7-bit weights.
 WEIGHT_LIMIT = 63
-_FUSED = {"Attention", "QAttention", "Gelu", "MatMulIntegerToFloat", "SkipLayerNormalization"}
+_FUSED = {"Attention", "QAttention", "Gelu", "MatMulIntegerToFloat"}
 
 
 class _Graph:
@@ -79,7 +79,8 @@ class _Graph:
 
     def normalised(self, x: str, skip: str, name: str) -> str:
         gain, bias = self.weight(f"{name}.LayerNorm.weight"), self.weight(f"{name}.LayerNorm.bias")
-        return self.op("SkipLayerNormalization", x, skip, gain, bias, epsilon=1e-12)
+        # With Add, ONNX Runtime would fuse the two into a kernel that is eight times as slow.
+        return self.op("LayerNormalization", self.op("Sum", x, skip), gain, bias, epsilon=1e-12)
 
     def join(self, parts: Sequence[str], axis: int = 0) -> str:
         return self.op("Concat", *parts, axis=axis)
