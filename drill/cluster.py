@@ -38,7 +38,10 @@ class Cluster(Site):
         spares = {name.partition("-")[0]: self._address(name) for name in SPARES}
         with closing(RemoteTransport(spares, self._secret, self._cert)) as transport:
             states = {report.state for report in transport.reports().values()}
-        return states == {SERVING} and all(map(self._caught_up, NODES))
+        return states == {SERVING} and all(self._monitor(node, "/healthz") for node in NODES)
+
+    def report(self) -> str:
+        return "\n".join(self._monitor(node, "/jsz?consumers=true") for node in NODES)
 
     def elected(self) -> float:
         logs = "".join(self._children[node].log.read_text(errors="replace") for node in NODES)
@@ -103,12 +106,14 @@ class Cluster(Site):
         self._run(node, servers.program("nats-server"), "--config", path)
         self.nats_url = ",".join(f"nats://drill:{self._secret}@{self._address(n)}" for n in NODES)
 
-    def _caught_up(self, node: str) -> bool:
-        monitor = HTTPConnection(self._address(f"{node} health"), timeout=2)
-        with suppress(OSError):
-            monitor.request("GET", "/healthz")
-            return monitor.getresponse().status == 200
-        return False
+    def _monitor(self, node: str, path: str) -> str:
+        """Return a node's page, or nothing if it is unwell."""
+        address = self._address(f"{node} health")
+        with suppress(OSError), closing(HTTPConnection(address, timeout=2)) as monitor:
+            monitor.request("GET", path)
+            if (answer := monitor.getresponse()).status == 200:
+                return answer.read().decode()
+        return ""
 
     def _start_redis(self) -> None:
         config = f"bind {self._hosts['redis']}\nport {self._ports['redis']}\n"

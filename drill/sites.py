@@ -76,6 +76,10 @@ class Site(ABC):
         """Return when NATS last elected a leader, as a Unix time."""
         return 0.0
 
+    def report(self) -> str:
+        """Return the servers' own account of their state, for finding why a night is stuck."""
+        return ""
+
     @abstractmethod
     def _start(self) -> None: ...
 

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from drill import isolation
 from drill.caller import Stuck
-from drill.cluster import NODES
-from drill.faults import ALL_NODES, Fault, striking
+from drill.faults import Fault, striking
 from drill.night import Night
 from drill.outcome import mistakes
 from drill.play import Play
@@ -28,7 +27,7 @@ class Survived:
     seconds: float
     """From the recovery until all that was in flight, and a whole wave after it, was finished."""
     elections: float
-    """How many of those seconds a cluster that had lost a node took to elect its leaders."""
+    """How many of those seconds NATS took to elect leaders, as it does when a node goes or returns."""
 
     @property
     def resumed(self) -> float:
@@ -88,7 +87,11 @@ class Trial:
             with site.running() as sp:
                 play = Play(sp, self.night)
                 play.open()
-                yield site, play
+                try:
+                    yield site, play
+                except Stuck:
+                    (logs / "stuck.txt").write_text(site.report(), encoding="utf-8")
+                    raise
         self.tell(f"    the {name} night took {time.monotonic() - began:.0f} s")
 
     def _finish(self, play: Play, name: str) -> Snapshot:
@@ -114,7 +117,7 @@ def _survive(site: Site, play: Play, scene: int, fault: Fault) -> Survived:
             raise Stuck(f"after `{fault}`: {error}") from error
         at, recovered = strike.result()
         seconds, refusals = time.time() - recovered, caller.refusals - refusals
-        elections = max(0.0, site.elected() - recovered) * (fault.victim in (*NODES, ALL_NODES))
+        elections = max(0.0, site.elected() - recovered)
     caller.until(f"health after `{fault}`", lambda: site.whole() and sp.gateway.status().healthy)
     messages = sp.desk.messages(after=before)
     in_flight = sum(one.received <= at < (one.completed or at) for one in messages)

@@ -264,6 +264,16 @@ def test_a_large_payload_travels_by_reference_and_is_swept_only_when_finished(jo
     eventually(lambda: sender.sweep(margin=0) or stored(sender, "payloads") == 0)
 
 
+def test_a_cluster_is_not_asked_to_drop_repeats_and_they_keep_their_id(join):
+    sender, got = join(), []
+    send(sender, "documents", ["first"])
+    sender._topology.tuning = replace(PATIENT, replicas=3)
+    send(sender, "documents", ["twice", "twice"])
+    join("reader", documents=got.extend)
+    drained(sender)
+    assert [delivery.id for delivery in got] == ["first", "twice", "twice"]
+
+
 def test_the_stores_are_made_before_they_are_needed(join):
     (bus := join()).lags()
     assert [stored(bus, name) for name in ("attempts", "leases", "payloads")] == [0, 0, 0]

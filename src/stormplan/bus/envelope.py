@@ -61,6 +61,13 @@ def reseal(letter: DeadLetter, trace: str) -> Envelope:
     return envelope
 
 
+def repeatable(envelope: Envelope) -> Envelope:
+    """Return it with an id that NATS does not see, and so stores however often it comes."""
+    headers = dict(envelope.headers)
+    headers.setdefault(ORIGINAL_ID, headers.pop(MESSAGE_ID))
+    return envelope._replace(headers=headers)
+
+
 def unseal(payload: bytes, headers: Mapping[str, str], otherwise: str) -> Received:
     """`otherwise` is the id of a message whose sender gave none."""
     id = headers.get(ORIGINAL_ID) or headers.get(MESSAGE_ID) or otherwise

@@ -14,7 +14,7 @@ from nats.aio.msg import Msg
 
 from stormplan import telemetry
 from stormplan.bus.connection import TROUBLE, describe
-from stormplan.bus.envelope import INLINE_BYTES, Envelope, Payloads
+from stormplan.bus.envelope import INLINE_BYTES, Envelope, Payloads, repeatable
 from stormplan.bus.topology import PAYLOADS, Topology
 from stormplan.errors import Busy, Unavailable
 
@@ -40,6 +40,10 @@ class Publisher:
         self._inbox: tuple[Client | None, str] = (None, "")
 
     async def publish(self, envelopes: Sequence[Envelope]) -> None:
+        if self._topology.tuning.replicas > 1:
+            # Each node of NATS 2.9 judges by itself what is a repeat. One that was away judges
+            # otherwise and numbers its copy differently, and consumers then skip messages.
+            envelopes = [*map(repeatable, envelopes)]
         for window in _windows(envelopes):
             counts = Counter(envelope.subject for envelope in window)
             give_up = time.monotonic() + self._topology.tuning.publish_patience
