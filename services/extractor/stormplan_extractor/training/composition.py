@@ -34,7 +34,7 @@ def _paragraph(clauses: list[Example], names: list[str], chance: random.Random) 
     between = chance.choice(["。", "。", "；", "，", "。；，"])
     most = chance.choice([1, 2, 4, 8])
     for _ in range(chance.randint(2, 9 if most < 3 else 4)):
-        actors = []
+        actors: list[Mark] = []
         for name in chance.sample(names, chance.choice([1, 1, 1, 1, 1, 2, 3, 6])):
             text += "、" * bool(actors)
             actors.append(Mark("actor", len(text), len(text) + len(name)))
