@@ -269,8 +269,7 @@ def test_a_cluster_is_not_asked_to_drop_repeats_and_they_keep_their_id(join):
     send(sender, "documents", ["first"])
     sender._topology.tuning = replace(PATIENT, replicas=3)
     send(sender, "documents", ["twice", "twice"])
-    join("reader", documents=got.extend)
-    drained(sender)
+    drained(join("reader", documents=got.extend))
     assert [delivery.id for delivery in got] == ["first", "twice", "twice"]
 
 
