@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 
+from stormplan.client.compiler import Compiler
 from stormplan.errors import BadInput, Conflict, Unavailable
 from stormplan.model.desk.incidents import Amendment
 from stormplan.model.reading import Ladder, Reading
@@ -139,7 +140,7 @@ def test_with_the_compiler_down_a_fact_is_kept_and_the_board_says_it_is_stale(
     def down(*_):
         raise Unavailable("the compiler is down")
 
-    monkeypatch.setattr(office.service.context.client.compiler, "compile", down)
+    monkeypatch.setattr(Compiler, "compile", down)
     with office.bus_is("down"):
         night.amend(FLOODED)
         assert night.desk.board(night.id).stale

@@ -81,7 +81,7 @@ def test_a_flood_is_filed_only_once_an_officers_job_has_ended(office, monkeypatc
 
     flood = office.accept(*map(str, range(desk.FILED_AT_ONCE)))
     monkeypatch.setattr(record, "STUCK", record.STUCK * 100)
-    monkeypatch.setattr(office.service, "_deployed", True)
+    monkeypatch.setattr(office.service, "deployed", True)
     monkeypatch.setattr(desk, "time", SimpleNamespace(monotonic=lambda: 0, sleep=finish))
     with office.service.record.write("test") as write:
         job = jobs.queue(write, "target", "read")
