@@ -27,7 +27,7 @@ class Survived:
     seconds: float
     """From the recovery until all that was in flight, and a whole wave after it, was finished."""
     elections: float
-    """How many of those seconds NATS took to elect leaders, as it does when a node goes or returns."""
+    """How many of those seconds NATS took to elect leaders, as when a node goes or returns."""
 
     @property
     def resumed(self) -> float:
