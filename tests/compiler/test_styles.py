@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from stormplan.model.situation import Fact
-from stormplan_compiler.assessing.judging import assess
+from stormplan_compiler.assessing.judging import NO_LEVELS, assess
 from stormplan_extractor.structure import outline
 from tests.compiler.made import compiled
 
@@ -103,3 +103,32 @@ def test_the_all_clear_carries_nothing_forward(read):
     steps = quotes(compiled(read("island_phases.md"), "Phase V").steps)
     assert "clear the main roads" in steps
     assert "under cover" not in steps
+
+
+def test_a_plan_without_levels_says_so_and_shows_its_thresholds():
+    threshold = "Help is released when winds above 118 km/h are forecast."
+    plan = outline(f"# Cyclone protocol\n\n{threshold}\n".encode(), "plan.md")
+    found = assess(plan, "A cyclone with 150 km/h winds lands in two days")
+    assert (found.level, found.unjudged) == (None, (NO_LEVELS, threshold))
+
+
+def test_a_level_without_a_condition_stays_unjudged_whatever_its_name_or_duties():
+    text = (
+        "# Typhoon plan\n\n## Blue Alert\n\nStaff shall report.\n\n## Red Alert\n\n"
+        "When winds reach 40 knots, the Police shall close the bridges.\n"
+    )
+    found = assess(outline(text.encode(), "plan.md"), "Blue warning; 50 knots here in 3 hours")
+    assert (found.level, found.unjudged) == ("Blue Alert", ("Red Alert",))
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "level"),
+    [
+        ("port_area_in_a_table.md", "停止装卸作业", "二级"),
+        ("parish_phases_with_hours.md", "clear drains", "Phase II"),
+        ("city_with_an_attention_level.txt", "做好防御准备", "关注级"),
+    ],
+)
+def test_a_duty_beside_a_start_condition_stays_a_duty_of_its_level(name, words, level):
+    (clause,) = (clause for clause in outlined(name).clauses if words in clause.text)
+    assert (clause.kind, clause.levels) == ("body", (level,))

@@ -93,8 +93,10 @@ def assessment_lines(assessment: Assessment) -> Iterator[str]:
     if assessment.level:
         yield f"Recommended level: {assessment.level}. A person declares it."
         yield f"Trigger: {assessment.trigger}"
+    elif assessment.unjudged:
+        yield "No level can be recommended."
     else:
-        yield "No level's start condition is met." if assessment.judgements else "No levels."
+        yield "No level's start condition is met."
     yield from (f"Assumed, please confirm: {part}" for part in assessment.assumed)
     yield from (f"Not judged, and could raise the level: {one}" for one in assessment.unjudged)
 

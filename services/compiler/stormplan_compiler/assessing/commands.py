@@ -9,6 +9,7 @@ import stormplan
 from stormplan.cli import Json, Server, file_name, print_json, read_file, working
 from stormplan.errors import BadInput
 from stormplan.model.assessment import Assessment, Impact, Weather
+from stormplan_compiler.assessing.judging import NO_CONDITION
 from stormplan_compiler.assessing.mentions import Passage
 from stormplan_compiler.reviewing.files import is_review_file
 
@@ -75,8 +76,12 @@ def _speed(option: str, text: str | None) -> float | None:
 
 def _lines(assessment: Assessment, explain: bool) -> list[str]:
     if not assessment.judgements:
-        return ["No response levels were found in this plan, so none can be recommended."]
+        return list(assessment.unjudged)
     lines = ["No level's start condition is met."]
+    if all(j.missing == (NO_CONDITION,) for j in assessment.judgements):
+        lines = ["No start conditions were found in this plan, so no level can be recommended."]
+    elif assessment.unjudged:
+        lines = ["No level can be recommended: some start conditions could not be judged."]
     if assessment.level:
         hazard = f" ({assessment.hazard})" if assessment.hazard else ""
         lines = [

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from enum import IntEnum
+from math import inf
 from typing import Literal
 
 from stormplan_compiler.assessing.estimates import GRADES, Estimate, Outlook
@@ -70,7 +71,7 @@ class Test:
                     value
                     for name, value in values.items()
                     if name.endswith(" warning")
-                    and not name.startswith("unrelated")
+                    and not name.startswith(("unrelated", "signal"))
                     and "response" not in name
                 ]
                 return max((self._reached(value) for value in given), default=Truth.OPEN)
@@ -88,7 +89,8 @@ class Test:
                 likely = min(known) if self.name == "forecast" else known[0]
                 return self._kept(Estimate(likely, min(known)), self.value)
             case "within":
-                return self._kept(outlook.hours_to(self.of or 0), self.value)
+                truth = self._kept(outlook.hours_to(self.of or 0), self.value)
+                return min(truth, Truth.DOUBT) if outlook.is_over and self.value else truth
             case "since":
                 return self._kept(outlook.hours_to(LANDFALL), -self.value - 1e-6)
             case "impact":
@@ -111,7 +113,8 @@ class Test:
             case "measure":
                 return f"{self.name} of {self.value:.3g} m or more"
             case "rain":
-                return f"{self.value:g} mm of rain" + (f" in {self.of:g} h" if self.of else "")
+                period = " in all" if self.of == inf else f" in {self.of:g} h" if self.of else ""
+                return f"{self.value:g} mm of rain{period}"
             case "distance":
                 return f"within {self.value:.0f} km"
             case "within":
@@ -214,7 +217,7 @@ def described(outlook: Outlook) -> list[str]:
         else:
             lines.append(f"{name}: {value:.4g} {'km' if name in ('distance', 'closest') else 'm'}")
     for grade, hours, _ in outlook.arrivals:
-        if abs(hours) < float("inf"):
+        if abs(hours) < inf:
             when = f"in {hours:.3g} h" if hours > 0 else f"{-hours:.3g} h ago" if hours else "now"
             lines.append(f"{impact_words(grade) if grade >= 0 else 'due'} {when}")
     return lines + [f"rain: {amount:g} mm" for _, amount in outlook.rain]

@@ -23,14 +23,16 @@ _UNTIED = -1.0
 def read_course(passage: Passage, found: Outlook, home: Home) -> None:
     local = [m for m in passage.of("wind") if m.name in ("local", "gust")]
     windy = {passage.clause_at(mention.start) for mention in passage.of("wind") if not mention.name}
-    windy |= {passage.clause_at(mention.start) for mention in local}
+    felt = {passage.clause_at(mention.start) for mention in local}
     grades: dict[Mention, float | None] = {}
     spoken, doubtful, lands = [], False, True
     for mention in passage.of("impact", "arrival"):
         clause = passage.clause(mention.start)
         grade: float | None = mention.low
         if mention.kind == "arrival":
-            grade = ANY if passage.clause_at(mention.start) in windy else SERIOUS
+            at = passage.clause_at(mention.start)
+            is_storms = cue("strikes").match(passage.text, mention.start) and at not in felt
+            grade = ANY if at in windy | felt and not is_storms else SERIOUS
         places = provinces_in(clause)
         is_ours = bool(cue("home").search(clause) or places & home.provinces)
         if passage.denies(mention):

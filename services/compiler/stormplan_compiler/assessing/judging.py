@@ -13,13 +13,21 @@ from stormplan_compiler.assessing.conditions import Branch, Choice, Test, Truth,
 from stormplan_compiler.assessing.estimates import Home, Outlook
 from stormplan_compiler.assessing.mentions import pattern, provinces_in
 from stormplan_compiler.assessing.outlook import outlook
-from stormplan_compiler.assessing.parsing import Below, is_catch_all, is_lead_in, parse
+from stormplan_compiler.assessing.parsing import (
+    Below,
+    has_threshold,
+    is_catch_all,
+    is_lead_in,
+    parse,
+)
 from stormplan_compiler.assessing.signing import signer
 from stormplan_compiler.reviewing.cells import key, unknown, words
 
 MAX_SITUATION = 5000
 """Characters."""
 MAX_TRIGGERS = 2000
+NO_LEVELS = "No response levels were found in this plan, so none can be recommended."
+NO_CONDITION = "no start condition was found"
 _OVER = "the danger is over"
 
 
@@ -49,7 +57,8 @@ def assess(
     }
     main = {ladder: judged[ladder] for ladder in reading.ladders}
     if (ladder := _chosen(main, hazard, known)) is None:
-        return Assessment(understood=tuple(described(known)))
+        loose = (c.text for c in reading.clauses if c.kind == "trigger" or has_threshold(c.text))
+        return Assessment(unjudged=(NO_LEVELS, *loose), understood=tuple(described(known)))
     judgements = judged.pop(ladder)
     best = _best(judgements)
     rank = ladder.levels.index(best.trigger.level) if best else -1
@@ -160,9 +169,11 @@ def _under(lead_in: str, branches: tuple[Branch, ...]) -> tuple[Branch, ...]:
 
 
 def _judgement(trigger: Trigger, branches: tuple[Branch, ...], found: list[_Finding]) -> Judgement:
-    if not branches:
-        is_name = trigger.quote == trigger.level
-        cause = "no start condition was found" if is_name else "its wording was not understood"
+    is_name = trigger.quote == trigger.level
+    # "Red Alert" may be the plan's own, which a yellow warning from outside does not rule out.
+    is_colour = is_name and any(c[0].name == "any warning" for b in branches for c in b)
+    if not branches or (is_colour and found[0].verdict != "met"):
+        cause = NO_CONDITION if is_name else "its wording was not understood"
         return Judgement(trigger=trigger, verdict="unjudged", missing=(cause,))
     order = ("met", "unjudged", "not_met")
     best = min(found, key=lambda finding: (order.index(finding.verdict), len(finding.missing)))

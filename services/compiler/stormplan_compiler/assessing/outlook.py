@@ -131,11 +131,13 @@ def _figures(passage: Passage, found: Outlook) -> None:
 
 
 def period_of(passage: Passage, rain: Mention) -> float | None:
-    """Return the hours over which an amount of rain falls."""
+    """Return the hours over which an amount of rain falls; infinite for a storm's total."""
     clause = passage.clause_at(rain.start)
     spans = [m for m in passage.of("hours") if passage.clause_at(m.start) == clause]
     earlier = [span for span in spans if span.start < rain.start]
-    return (earlier[-1] if earlier else spans[0]).high if spans else None
+    if not spans:
+        return math.inf if cue("total").search(passage.clause(rain.start)) else None
+    return (earlier[-1] if earlier else spans[0]).high
 
 
 def _fields(weather: Weather, found: Outlook) -> None:

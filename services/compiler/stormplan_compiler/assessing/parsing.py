@@ -68,6 +68,10 @@ def is_lead_in(quote: str) -> bool:
     return bool(pattern("triggers", "lead_in").search(_passage(quote).text))
 
 
+def has_threshold(quote: str) -> bool:
+    return bool(_passage(quote).of("wind", "warning"))
+
+
 def is_catch_all(quote: str) -> bool:
     passage = _passage(quote)
     is_open = pattern("triggers", "catch_all").search(passage.text)
@@ -115,11 +119,15 @@ def _test(passage: Passage, mention: Mention, below: Below) -> Test | None:
             if name == "loose" and (low < 30 or min([below.weakest_class, *weaker]) >= low):
                 return None
             return Test("wind", 0 if passage.says("below", mention) else low, "centre")
+        case "wind" if passage.says("ceiling", mention) and passage.of("class"):
+            return None
         case "wind":
             # A bare figure is a storm's own where the storm is named, else the area's.
             storms = [m for m in passage.of("class", "cyclone") if m.start < mention.end + 8]
-            name = name or ("centre" if storms or not clause.isascii() else "local")
-            return Test("wind", 0 if passage.says("below", mention) else low, name)
+            is_own = (storms or not clause.isascii()) and not _defines_signal(passage, mention)
+            name = name or ("centre" if is_own else "local")
+            is_ceiling = passage.says("below", mention) or passage.says("ceiling", mention)
+            return Test("wind", 0 if is_ceiling else low, name)
         case "hours" if name == "past":
             return Test("since", low if low < mention.high else min(low - 1, below.hours_after))
         case "hours" if name != "period" and not 0 < mention.high < 1:
@@ -136,11 +144,20 @@ def _test(passage: Passage, mention: Mention, below: Below) -> Test | None:
             return Test("measure", low, name)
         case "rain":
             return Test("rain", low, of=period_of(passage, mention))
-        case "distance" if passage.of("class", "cyclone") and not passage.says("over", mention):
-            return Test("distance", mention.high, "forecast" * bool(cue("forecast").search(clause)))
+        case "distance" if not passage.says("over", mention):
+            is_track = cue("track").search(clause)
+            if is_track or passage.of("class", "cyclone"):
+                is_ahead = bool(is_track or cue("forecast").search(clause))
+                return Test("distance", mention.high, "forecast" * is_ahead)
         case "sea" if cue("enters").search(clause):
             return Test("sea", name=name)
     return None
+
+
+def _defines_signal(passage: Passage, wind: Mention) -> bool:
+    """Whether a wind is given as warning signals give the area's: "force 8, or gusts of 10"."""
+    gusts = [m for m in passage.of("wind") if m.name == "gust" and m.start >= wind.end]
+    return bool(gusts) and _joint(passage.text[wind.end : gusts[0].start]).endswith("or")
 
 
 def _without_labels(passage: Passage, parts: list[_Part]) -> list[_Part]:

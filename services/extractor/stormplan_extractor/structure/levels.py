@@ -55,6 +55,8 @@ def _chinese(text: str, words: Words, alone: bool) -> list[Mention]:
             write = (lambda n: f"{chinese(n)}级") if "一" in counts(tokens[0]) else roman
             numbers = [next(iter(counts(token).values())) for token in tokens]
             found += [Mention(scale, n, write(n)) for n in _span(numbers, match[0], words)]
+    if words.ladders("response").search(text) or (alone and len(text) < 6):
+        found += [Mention("response", 9, n) for n in words.ladders("unnumbered").findall(text)]
     if bare_title or words.ladders("coloured").search(text):
         colours = lexicon("zh", "ladders")["colours"]
         found += [
@@ -82,7 +84,7 @@ def _english(text: str, words: Words, alone: bool) -> list[Mention]:
     qualified = words.ladders("qualifier").search(text)
     for index, scale in enumerate(entries["scales"]):
         for match in re.finditer(rf"\b(?:{'|'.join(f'({name})' for name in scale)})\b", text, re.I):
-            whole = alone and re.match(r"\W*($|[-–—(:])", text[match.end() :]) and not match.start()
+            whole = alone and not match.start() and words.ladders("alone").match(text, match.end())
             near = text[max(0, match.start() - 24) : match.end() + 12]
             if whole or (qualified and words.ladders("qualifier").search(near)) or " " in match[0]:
                 suffix = words.ladders("suffix").match(text, match.end())

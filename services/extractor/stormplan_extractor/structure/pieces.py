@@ -8,7 +8,7 @@ from stormplan.model.language import HAN
 from stormplan_extractor.documents.blocks import EMPHASISED, Paragraph
 from stormplan_extractor.documents.markers import Marker, marker_of
 from stormplan_extractor.structure.bodies import in_charge
-from stormplan_extractor.structure.levels import levels_named
+from stormplan_extractor.structure.levels import TIMETABLE, levels_named
 from stormplan_extractor.structure.tree import RUN_IN
 from stormplan_extractor.structure.words import Words
 
@@ -93,6 +93,12 @@ def _opens_list(marker: Marker | None) -> bool:
     return marker is not None and any(value == 1 for _, value in marker.readings)
 
 
+def _is_lead_time(text: str, words: Words) -> bool:
+    """Whether `text` is the end of a title such as "Phase I - Alert: 48 hours before impact"."""
+    is_timed = any(level.scale == TIMETABLE for level in levels_named(text, words))
+    return is_timed and words.length(text) <= 7 and not words.orders(text)
+
+
 def _is_label(match: re.Match[str], marker: Marker | None, lead: str, words: Words) -> bool:
     label = match[1]
     if not words.could_be_title(label) or label.count("(") != label.count(")"):
@@ -100,7 +106,8 @@ def _is_label(match: re.Match[str], marker: Marker | None, lead: str, words: Wor
     rest = match.string[match.end() :]
     if levels_named(label, words) and words.length(label) <= 9 and not re.search("[，,]", label):
         # "Level 2: Partial Activation" is one title.
-        return not words.looks_like_title(rest) or rest.endswith(("。", "."))
+        is_title = words.looks_like_title(rest) or _is_lead_time(rest, words)
+        return not is_title or rest.endswith(("。", "."))
     if any(words.outline(key).fullmatch(label) for key in ("trigger_title", "action_title")):
         return True
     if words.language == "zh":

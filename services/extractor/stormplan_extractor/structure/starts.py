@@ -10,7 +10,7 @@ from stormplan_extractor.structure.hazards import hazards_named
 from stormplan_extractor.structure.ladders import Scale
 from stormplan_extractor.structure.levels import TIMETABLE, Mention, levels_named
 from stormplan_extractor.structure.tree import Node
-from stormplan_extractor.structure.triggers import Condition
+from stormplan_extractor.structure.triggers import Condition, statements
 from stormplan_extractor.structure.words import Words
 
 
@@ -24,7 +24,8 @@ class Starts:
     def triggers(self, root: Node, conditions: list[Condition]) -> tuple[Trigger, ...]:
         stated = list(self._stated(conditions))
         started = {(trigger.hazard, trigger.level) for trigger in stated}
-        titles = self._titles(root, started)
+        stated += self._likely(root, started)
+        titles = self._titles(root, {(trigger.hazard, trigger.level) for trigger in stated})
         return tuple(dict.fromkeys((*stated, *titles, *self._defined(stated, conditions))))
 
     def _among(self, mentions: list[Mention]) -> tuple[str, ...]:
@@ -46,6 +47,41 @@ class Starts:
             # Where a level's conditions are listed, a remark elsewhere only retells them.
             if level in levels[node] or not retold:
                 yield self._trigger(node, level, condition.quote)
+
+    def _likely(self, root: Node, started: set[tuple[str | None, str]]) -> Iterator[Trigger]:
+        """For levels still without a condition, yield the sentences that tie weather to them."""
+        words = self.words
+        main = self.scales[0] if self.scales else None
+        if not main or any(level.scale == TIMETABLE for level in main.names):
+            return
+        for node in root.descendants():
+            hazard = self.hazards[node]
+            have = {level for own, level in started if own == hazard or None in (own, hazard)}
+            wanted = set(main.names.values()) - have - {main.closing}
+            if not wanted or node.kind in ("heading", "data"):
+                continue
+            for start, end in statements(node.text, words):
+                sentence = node.text[start:end]
+                if words.outline("figures").search(sentence[:600]):
+                    levels = self._tied(sentence, node, main)
+                    if len(levels) == 1 and levels[0] in wanted:
+                        yield self._trigger(node, levels[0], sentence)
+
+    def _tied(self, sentence: str, node: Node, scale: Scale) -> tuple[str, ...]:
+        """Return the levels for which a sentence on the weather is the condition, if it is one."""
+        words = self.words
+        opening = words.outline("opens_at_level").match(sentence)
+        if opening and scale.among(levels_named(opening[0], words, alone=False)):
+            return ()
+        named = scale.among(levels_named(sentence, words, alone=False))
+        is_called = bool(words.outline("calls_for").search(sentence))
+        is_plain = not words.orders(sentence) and not words.outline("goes_on").search(sentence)
+        if named:
+            is_own = set(named) <= set(self.levels[node] or named)
+            return named if is_own and (is_called or is_plain) else ()
+        title = next((above for above in node.lineage() if above.mentions), node)
+        first = next((under for under in title.descendants() if under.text), None)
+        return self.levels[node] if node is first and is_plain else ()
 
     def _titles(self, root: Node, started: set[tuple[str | None, str]]) -> Iterator[Trigger]:
         """Yield the titles that are start conditions: a time, or a warning that is in force."""

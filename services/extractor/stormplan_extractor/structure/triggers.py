@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
 
 from stormplan.model.language import sentences
 from stormplan_extractor.documents.blocks import join_lines
@@ -97,7 +98,7 @@ def _listed(lead_in: Node, words: Words) -> Iterator[Condition]:
 def _stated(node: Node, words: Words) -> Iterator[Condition]:
     text = node.text
     spans = sentences(text)
-    titled = _under_trigger_title(node, words) and _under_level(node)
+    titled = _under_trigger_title(node, words) and _under_level(node) and not _is_beside(node)
     if titled and _is_condition(text[: spans[0][1]], words):
         node.kind = "trigger" if _is_condition(text, words) else "body"
         if not (node.children and words.introduces(text)):
@@ -106,7 +107,7 @@ def _stated(node: Node, words: Words) -> Iterator[Condition]:
     parent = node.parent
     opening = bool(parent and parent.kind == "heading" and parent.mentions and not node.previous)
     only_conditions = True
-    for start, end in spans:
+    for start, end in statements(text, words):
         sentence, first = text[start:end], opening and not start
         sets = words.outline("sets_level").search(sentence[:600])
         named = _started(sentence, words) if sets else []
@@ -130,6 +131,20 @@ def _stated(node: Node, words: Words) -> Iterator[Condition]:
         node.kind = "trigger"
 
 
+def statements(text: str, words: Words) -> Iterator[tuple[int, int]]:
+    """Yield the sentences, cut at their semicolons where each part is about a level of its own."""
+    for start, end in sentences(text):
+        cuts = [start + stop.end() for stop in re.finditer("[;；] ?(?=.)", text[start:end])]
+        parts = list(pairwise([start, *cuts, end]))
+        named = [_started(text[a:b], words) for a, b in parts] if cuts else []
+        is_series = len({own[0] for own in named if own}) > 1
+        for (_, stop), own in zip(parts, named, strict=True) if is_series else ():
+            if own and stop < end:
+                yield start, len(text[:stop].rstrip())
+                start = stop
+        yield start, end
+
+
 def _is_weather(sentence: str, words: Words) -> bool:
     """Whether a sentence says how things stand with a storm, and orders nothing."""
     if words.outline("outlook").match(sentence):
@@ -149,6 +164,13 @@ def _is_about(named: list[Mention], node: Node) -> bool:
     """Under one level's heading, a sentence that names another does not start it."""
     own = next((a.mentions for a in node.lineage() if a.mentions and a is not node), [])
     return not own or any(m in own for m in named) or all(own[0].scale != m.scale for m in named)
+
+
+def _is_beside(node: Node) -> bool:
+    """Whether a cell is in a row that has its conditions in another column."""
+    row = takewhile(lambda above: above.in_table and above.kind == "body", node.lineage())
+    wider = [above for above in row if above not in (node, node.parent)]
+    return any(cell.kind == "trigger" for above in wider for cell in above.children)
 
 
 def _under_level(node: Node) -> bool:
