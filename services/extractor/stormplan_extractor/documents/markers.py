@@ -118,7 +118,7 @@ def _enclosed(text: str, match: re.Match[str]) -> Marker | None:
     if opening and not bracket:
         return None
     # "U.S. ports" and "e.g. boats" open with no item, nor does "I、II级".
-    spaced = match[0][-1].isspace() or re.match(f"[{HAN}“]|$", rest)
+    spaced = match[0][-1].isspace() or re.match(rf"\d*[{HAN}]|“|$", rest)
     if not bracket and token.isascii() and token.isalpha() and not spaced:
         return None
     if closing == "、" and pattern("zh", "layout", "more_numerals").match(rest):

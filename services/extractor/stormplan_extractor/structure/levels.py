@@ -72,7 +72,7 @@ def _english(text: str, words: Words, alone: bool) -> list[Mention]:
     found = []
     entries = lexicon("en", "ladders")
     for match in words.ladders("numbered").finditer(text):
-        series = re.sub(r"(?i)(?<!w)(?<!ines)s$", "", match["series"])
+        series = re.sub(r"(?i)(?<![ws])(?<!ines)s$", "", match["series"])
         shown = series.upper() if re.search("(?i)cor$|con$|ws$", series) else series.capitalize()
         sign = " No. " if "no" in match["sign"].lower() else " "
         tokens = re.findall(rf"\b{words.ladders('numeral').pattern}", match["numbers"], re.I)
