@@ -44,13 +44,14 @@ def run(report: Report) -> None:
 def recalls(report: Report, sp: Client, data: Path) -> None:
     full = bool(os.environ.get("FULL"))
     for name, most in ("adventure", None), ("filmfest", 2), ("realsumm", 1):
-        given, found, right, links = [], [], 0, 0
+        given, found, shares, right, links = [], [], [], 0, 0
         for segments, rows in corpus.stories(data, name, None if full else most):
             texts = [corpus.lines(row["retelling"]) for row in rows]
             marking = sp.advisor.advise(corpus.lines(segments), texts, lines=True)
             for row, feedback in zip(rows, marking.feedback, strict=True):
                 given += [at in row["present"] for at in range(len(segments))]
                 found += [at in feedback.present for at in range(len(segments))]
+                shares.append((feedback.score, len(row["present"]) / len(segments)))
                 raters = {tuple(link) for link in row["links"] or ()}
                 right += len(raters.intersection(feedback.links))
                 links += len(raters) + len(feedback.links)
@@ -62,6 +63,7 @@ def recalls(report: Report, sp: Client, data: Path) -> None:
                 report.aim(f"{name}: {measure}", value, at_least=bounds[measure][1])
             elif baseline:
                 report.figure(f"{name} (tuned on): {measure}", value, f"vs {baseline}")
+        report.figure(f"{name}: the score's r", float(np.corrcoef(np.transpose(shares))[0, 1]))
 
 
 def kappa(given: Sequence[bool], found: Sequence[bool]) -> float:

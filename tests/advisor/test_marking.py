@@ -10,7 +10,10 @@ from hypothesis import strategies as st
 
 from stormplan.errors import BadInput
 from stormplan.model.advice import GRADES, Exemplar, Retelling, Segment
-from stormplan_advisor.training import corpus
+from stormplan_advisor.comparison import TOLD, weights
+from stormplan_advisor.matching import alignment
+from stormplan_advisor.matching.likeness import Index, Likeness
+from stormplan_advisor.training import corpus, rebuild
 
 STORY = (Path(__file__).parents[2] / "examples" / "nils.txt").read_text("utf-8")
 RETOLD = [
@@ -257,6 +260,18 @@ def test_shuffling_real_recalls_lowers_their_scores(local, shared):
     texts = [one for lines in told for one in (lines, Random(0).sample(lines, len(lines)))]
     found = marked(local, *map(corpus.lines, texts), exemplar=corpus.lines(segments), lines=True)
     assert all(b.score < a.score for a, b in zip(found[::2], found[1::2], strict=True))
+
+
+@pytest.mark.slow
+def test_a_real_recall_tells_the_same_in_any_order(shared):
+    segments, (row,) = corpus.stories(shared / "data" / "retellings", "filmfest", 1)[4]
+    index = Index(segments, rebuild.plain_reader().english)
+    like = index.compare(index.encode(row["retelling"]))
+    rows = Random(0).sample(range(len(like.whole)), len(like.whole))
+    links = alignment.link_sorted(index, like, weights())
+    shuffled = alignment.link_sorted(index, Likeness(*(m[rows] for m in like)), weights())
+    assert (links > TOLD).any()
+    assert shuffled == pytest.approx(links[rows])
 
 
 def test_naive_bayes_learns_a_teacher_who_only_cares_for_the_fox(sp):

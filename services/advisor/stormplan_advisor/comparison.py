@@ -57,8 +57,6 @@ class Standing(NamedTuple):
     """For each segment that is rightly told, the cosine of its nearest passage; else -1."""
     faulty: set[str]
     """The passages that get something wrong."""
-    idle: float
-    """The words of the passages that tell no segment."""
     disorder: Floats
     """For each segment, about the share of the others told that are on its wrong side."""
 
@@ -156,16 +154,16 @@ def _standing(told: Told, chances: Floats, findings: list[Finding], disorder: Fl
     right = [one.match not in ("missing", "wrong") for one in findings]
     nearest = ((chances > 0) * told.like.nearness).max(axis=0, initial=0)
     faulty = {one.told for one in findings if one.fault}
-    pairs = zip(told.passages, chances, strict=True)
-    idle = sum(words.length(passage.text) for passage, row in pairs if not row.any())
-    return Standing(np.where(right, nearest, -1), faulty, idle, disorder)
+    return Standing(np.where(right, nearest, -1), faulty, disorder)
 
 
 def _story_standing(reference: Reference, told: Told, findings: list[Finding]) -> Standing:
-    """Judge each passage alone: links lean on the order, so a shuffle would gain some by chance."""
-    linked = alignment.link(told.index, told.like, alignment.unordered(weights())) >= TOLD
+    """Link and judge again, free of the order of telling, or a shuffle could gain by chance."""
     odds = relevance.features(told.index, told.passages, told.like) @ weights()["relevance"]
-    linked &= (odds > ON_TOPIC)[:, None]
+    linked, rows = np.zeros(told.like.whole.shape, bool), odds > ON_TOPIC
+    if rows.any():
+        like = Likeness(*(matrix[rows] for matrix in told.like))
+        linked[rows] = alignment.link_sorted(told.index, like, weights()) >= TOLD
     strength = linked * (told.like.nearness + told.like.recall)
     judged = [Finding(segment=at) for at in range(len(reference))]
     for at in np.flatnonzero(linked.any(axis=0)).tolist():

@@ -34,14 +34,14 @@ def places(precedes: Floats, times: Floats) -> list[tuple[Place, int | None]]:
     return found
 
 
-def jumbling(nearness: Floats) -> float:
-    """Return the share of pairs of passages that go back in the exemplar, by their nearness.
+def jumbling(chances: Floats) -> float:
+    """Return about the share of pairs of passages that go back in the exemplar.
 
-    A summary tells few segments outright, but each of its passages is nearest to one.
+    A summary tells few segments outright, so this rests on each passage's chances of each.
     """
-    anchors, weights = nearness.argmax(axis=1), nearness.max(axis=1)
-    pairs = np.triu(np.outer(weights, weights), 1)
-    return float((pairs * (anchors[:, None] > anchors)).sum() / (pairs.sum() + 0.5))
+    back = chances @ (chances.cumsum(axis=1) - chances).T
+    placed = chances.sum(axis=1)
+    return float(np.triu(back, 1).sum() / (np.triu(np.outer(placed, placed), 1).sum() + 0.5))
 
 
 def _crossed(precedes: Floats, times: Floats) -> NDArray[np.bool_]:

@@ -8,8 +8,9 @@ import numpy as np
 
 from stormplan.model.advice import GRADES, Assignment, Grade
 from stormplan_advisor import order, words
-from stormplan_advisor.comparison import Comparison
+from stormplan_advisor.comparison import Comparison, weights
 from stormplan_advisor.grading import summaries
+from stormplan_advisor.matching import alignment
 from stormplan_advisor.networks.encoders import Floats
 from stormplan_advisor.reference import Reference
 
@@ -25,8 +26,6 @@ DISORDER = {"retelling": 0.5, "summary": 0.05, "report": 0.3}
 """The share of its credit that a segment loses for being on the wrong side of all the others."""
 PADDING = {"retelling": 0.5, "summary": 0.3, "report": 0.02}
 """The share of its score that a text of nothing but padding would lose."""
-IDLE = 0.75
-"""How far a passage that tells no segment counts as padding in a retelling."""
 FAINT, CLEAR = 0.25, 0.5
 """Between these cosines a story's link goes from resting on order alone to earning full credit."""
 CLASS, LONG_TEXT, BRIEF = 10, 300, 1 / 7
@@ -50,13 +49,13 @@ def scores(
     if asked == "summary" and compared:
         measured = np.array([measures(reference, one) for one in compared])
         found = summaries.amounts(measured, fitted["summary"])
-        orders = [order.jumbling(one.told.like.nearness) for one in compared]
+        orders = [_jumbling(one) for one in compared]
         values = summaries.on_scale(found, fitted["quartiles"])
         values = values * (1 - DISORDER[asked] * np.array(orders))
     else:
         values = np.array([_coverage(reference, one, asked) for one in compared])
     return [
-        round(float(value * (1 - PADDING[asked] * _padding(one, asked))), 4)
+        round(float(value * (1 - PADDING[asked] * _padding(one))), 4)
         for value, one in zip(values, compared, strict=True)
     ]
 
@@ -85,10 +84,13 @@ def measures(reference: Reference, comparison: Comparison) -> Floats:
     return summaries.measures(said, told.like.nearness[sound], reference.index.parts)
 
 
-def _padding(comparison: Comparison, asked: Assignment) -> float:
+def _jumbling(comparison: Comparison) -> float:
+    odds = alignment.pair_odds(comparison.told.index, comparison.told.like, weights())
+    return order.jumbling(alignment.alone(odds))
+
+
+def _padding(comparison: Comparison) -> float:
     """Return the share of the words that repeat, or have nothing to do with the exemplar."""
     told = comparison.told
     useful = sum(words.length(passage.text) for passage in told.passages)
-    if asked == "retelling":
-        useful -= IDLE * comparison.standing.idle
     return max(1 - useful / max(told.length, 1), 0)

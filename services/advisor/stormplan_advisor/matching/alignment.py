@@ -68,23 +68,24 @@ def forward_backward(odds: Floats, asides: Floats, moves: Floats) -> Posterior:
     return Posterior(float(np.log(scales).sum()), arriving * ahead, jumps)
 
 
-def unordered(weights: Mapping[str, Floats]) -> dict[str, Floats]:
-    """Return the weights of the model that has no chain, and so takes each passage alone."""
-    return {name: weights[f"{name} alone"] for name in ("pairs", "links", "presence")}
+def alone(odds: Floats) -> Floats:
+    """Return the chance that each passage, taken by itself, is chiefly about each segment."""
+    chances: Floats = odds / (odds.sum(axis=1, keepdims=True) + odds.shape[1])
+    return chances
 
 
-def align(features: Floats, weights: Mapping[str, Floats]) -> Floats:
+def pair_odds(index: Index, like: Likeness, weights: Mapping[str, Floats]) -> Floats:
+    odds: Floats = np.exp(pair_features(index, like) @ weights["pairs"])
+    return odds
+
+
+def align(odds: Floats, weights: Mapping[str, Floats]) -> Floats:
     """Return the chance that each passage is chiefly about each segment."""
-    count, size, _ = features.shape
-    odds, asides = np.exp(features @ weights["pairs"]), np.ones(count)
-    totals = odds.sum(axis=1, keepdims=True) + size
-    alone: Floats = odds / totals
-    if "jumps" not in weights:
-        return alone
-    orderly = forward_backward(odds, asides, transitions(size, weights["jumps"]))
-    lead = orderly.evidence - np.log(totals / size).sum() + np.log(ORDERLY / (1 - ORDERLY))
+    count, size = odds.shape
+    orderly = forward_backward(odds, np.ones(count), transitions(size, weights["jumps"]))
+    lead = orderly.evidence - np.log(odds.mean(axis=1) + 1).sum() + np.log(ORDERLY / (1 - ORDERLY))
     share = logistic(lead)
-    chances: Floats = share * orderly.links + (1 - share) * alone
+    chances: Floats = share * orderly.links + (1 - share) * alone(odds)
     return chances
 
 
@@ -107,7 +108,7 @@ def link_features(like: Likeness, chances: Floats) -> Floats:
 
 
 def pair_chances(index: Index, like: Likeness, weights: Mapping[str, Floats]) -> Floats:
-    chances = align(pair_features(index, like), weights)
+    chances = align(pair_odds(index, like, weights), weights)
     return logistic(link_features(like, chances) @ weights["links"])
 
 
@@ -138,6 +139,14 @@ def link(index: Index, like: Likeness, weights: Mapping[str, Floats]) -> Floats:
     present = logistic(presence_features(index, like, links) @ weights["presence"])
     chances: Floats = present * (links >= np.minimum(links.max(axis=0), LINKED))
     return chances
+
+
+def link_sorted(index: Index, like: Likeness, weights: Mapping[str, Floats]) -> Floats:
+    """As `link`, with the passages first put in the exemplar's order, so any order links alike."""
+    odds = pair_odds(index, like, weights)
+    centres = odds @ np.arange(len(index)) / odds.sum(axis=1)
+    rows = np.lexsort((centres, odds.argmax(axis=1)))
+    return link(index, Likeness(*(matrix[rows] for matrix in like)), weights)[rows.argsort()]
 
 
 def logistic(x: Floats) -> Floats:

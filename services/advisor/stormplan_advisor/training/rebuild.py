@@ -44,7 +44,6 @@ def weights_file(folder: Path) -> str:
         present += [at in row["present"] for at in range(len(reference))]
     weights = {
         **story_weights(recalls),
-        **{f"{name} alone": one for name, one in story_weights(recalls, ordered=False).items()},
         "facts": logistic_weights(np.concatenate(described), np.array(present, float)),
         **summary_weights(*summary_table(folder, reader)),
         "relevance": relevance_weights(folder, reader),
@@ -93,15 +92,13 @@ def relevance_weights(folder: Path, reader: Reader) -> Floats:
     return logistic_weights(np.concatenate(described), np.array(own, float))
 
 
-def story_weights(recalls: Sequence[Recall], ordered: bool = True) -> dict[str, Floats]:
+def story_weights(recalls: Sequence[Recall]) -> dict[str, Floats]:
     chains = [Chain(alignment.pair_features(index, like), gold) for index, like, gold in recalls]
     weights = chain_weights(chains)
-    if not ordered:
-        del weights["jumps"]
-    pairs = [
-        alignment.link_features(like, alignment.align(chain.features, weights))
-        for (_, like, _), chain in zip(recalls, chains, strict=True)
-    ]
+    pairs = []
+    for index, like, _ in recalls:
+        chances = alignment.align(alignment.pair_odds(index, like, weights), weights)
+        pairs.append(alignment.link_features(like, chances))
     weights["links"] = logistic_weights(
         np.concatenate([one.reshape(-1, one.shape[-1]) for one in pairs]),
         np.concatenate([chain.allowed.ravel() for chain in chains]),
