@@ -45,6 +45,21 @@ def test_columns_can_be_named_and_events_sorted_by_time():
 
 
 @pytest.mark.parametrize(
+    ("column", "first", "second", "trace"),
+    [
+        ("Timestamp", "2024-09-06 10:00", "2024-09-06 09:00", "ab"),
+        ("时间", "2024/9/6 10:00", "2024/9/6 9:00", "ab"),
+        ("time", "2024-09-06", "2024-09-06", "ba"),
+        ("time", "23:50", "00:10", "ba"),
+        ("time", "12", "3", "ba"),
+    ],
+)
+def test_a_tables_dated_times_order_its_events_unasked(column, first, second, trace):
+    data = f"case,activity,goal,{column}\n1,b,g,{first}\n1,a,g,{second}\n".encode()
+    assert read_examples(EventLog(data)) == [Example("g", tuple(trace))]
+
+
+@pytest.mark.parametrize(
     ("data", "message"),
     [
         (b"", "empty"),

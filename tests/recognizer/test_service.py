@@ -111,6 +111,7 @@ def test_the_commands_learn_infer_evaluate_adapt_and_export(cli, tmp_path, metho
     cli("goals", "export", model, "--out", tmp_path / "nets", "--format", "svg")
     names = {path.name for path in (tmp_path / "nets").iterdir()}
     assert names == {"_up.svg", "defend.svg", "evacuate.svg"}
+    assert "is an input too" in cli("goals", "learn", log, "--out", log).stderr
     wrong = cli("goals", "infer", log, new)
     assert (wrong.returncode, wrong.stderr.count("\n")) == (2, 1)
 

@@ -91,7 +91,7 @@ def learn(
     )
     with stormplan.connect(server) as sp, working("Learning"):
         clone = sp.cloner.learn(_file(traces), settings)
-    _write(out, clone.data, traces)
+    write_file(out, clone.data, traces)
     if json:
         return print_json({"strategies": clone.strategies, "notes": clone.notes})
     for strategy in clone.strategies:
@@ -119,7 +119,7 @@ def explain(
             *files, target=target, method=method, drop=drop or (), leaves=leaves, plot=bool(plot)
         )
     if plot:
-        _write(plot, found.plot, *tables)
+        write_file(plot, found.plot, *tables)
     if json:
         several = {name: value for name, value in asdict(found).items() if name != "plot"}
         return print_json(found.strategies[0] if len(found.strategies) == 1 else several)
@@ -141,7 +141,7 @@ def run(
     with stormplan.connect(server) as sp, working("Running"):
         days = sp.cloner.run(_file(model), _file(inflows), storage)
     rows = (f"{day.date},{day.inflow!r},{day.storage!r},{day.release!r}\n" for day in days)
-    _write(out, "date,inflow,storage,release\n" + "".join(rows), model, inflows)
+    write_file(out, "date,inflow,storage,release\n" + "".join(rows), model, inflows)
     spills, outside = sum(day.spills for day in days), sum(day.outside for day in days)
     if json:
         return print_json({"days": len(days), "spills": spills, "outside": outside})
@@ -249,12 +249,6 @@ def gauges(server: Server = None, data: Data = None, json: Json = False) -> None
 
 def _file(path: Path) -> ClonerFile:
     return ClonerFile(read_file(path), file_name(path))
-
-
-def _write(out: Path, content: str | bytes, *inputs: Path) -> None:
-    if out.resolve() in map(Path.resolve, inputs):
-        raise BadInput(f"{out}: is an input too; write to another file")
-    write_file(out, content)
 
 
 def _pairs(texts: Iterable[str] | None) -> dict[str, str]:

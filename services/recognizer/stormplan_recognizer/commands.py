@@ -41,7 +41,7 @@ Out = Annotated[Path, typer.Option(metavar="MODEL", help="Where to write the mod
 Case = Annotated[str, typer.Option(metavar="NAME", help="The case's column or attribute.")]
 Activity = Annotated[str, typer.Option(metavar="NAME", help="The activity's column or attribute.")]
 Goal = Annotated[str, typer.Option(metavar="NAME", help="The goal's column or trace attribute.")]
-Time = Annotated[str, typer.Option(metavar="NAME", help="Sort each case by this column first.")]
+Time = Annotated[str, typer.Option(metavar="NAME", help="The times that order each case.")]
 USUAL = GoalSettings()
 SHOWN = 8
 
@@ -72,16 +72,17 @@ def learn(
     settings = GoalSettings(
         method=method, miner=miner, keep=keep, phi=phi, lam=lam, delta=delta, theta=theta
     )
-    nets = {}
+    nets, inputs = {}, [log] if log else []
     for pair in net or ():
         name, _, path = pair.partition("=")
         if not (name and path) or name in nets:
             raise BadInput(f"--net {pair}: write GOAL=FILE, once for each goal")
         nets[name] = _file(Path(path))
+        inputs.append(Path(path))
     history = _log(log, case, activity, goal, time) if log else None
     with stormplan.connect(server) as sp, working("Learning"):
         learned = sp.recognizer.learn(history, settings, nets)
-    _save(learned, out, json)
+    _save(learned, out, json, *inputs)
 
 
 def levels(
@@ -97,7 +98,7 @@ def levels(
         model = sp.recognizer.learn_levels(review, actor, hazard)
     if not json:
         _table(("step", "activity"), model.titles.items())
-    _save(model, out, json)
+    _save(model, out, json, document)
 
 
 def infer(
@@ -175,7 +176,7 @@ def adapt(
         adapted = sp.recognizer.adapt(_file(model), _log(log, case, activity, goal, time), policy)
     for notice in () if json else adapted.notices:
         print(f"after {notice.feedback} cases: {notice.kind}: {notice.text}")
-    _save(adapted.model, out, json, notices=adapted.notices)
+    _save(adapted.model, out, json, log, notices=adapted.notices)
 
 
 def export(
@@ -225,8 +226,8 @@ def _log(path: Path, case: str, activity: str, goal: str, time: str) -> EventLog
     return EventLog(read_file(path), file_name(path), case, activity, goal, time)
 
 
-def _save(model: GoalModel, out: Path, json: bool, **more: object) -> None:
-    write_file(out, model.data)
+def _save(model: GoalModel, out: Path, json: bool, *inputs: Path, **more: object) -> None:
+    write_file(out, model.data, *inputs)
     for warning in model.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     if json:

@@ -1,5 +1,6 @@
 """Event logs in XES or as tables, read into cases."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from sys import intern
@@ -10,7 +11,7 @@ from stormplan import xml
 from stormplan.archives import gunzipped
 from stormplan.errors import BadInput
 from stormplan.model.goals import EventLog
-from stormplan.tables import read_table
+from stormplan.tables import Table, read_table
 from stormplan.tables.sheets import MAX_ROWS
 from stormplan_recognizer.nets.net import Example
 
@@ -18,6 +19,7 @@ ALIASES = {
     "case": ("case:concept:name", "case id", "trace id", "案例", "案例编号"),
     "activity": ("concept:name", "activity name", "活动"),
     "goal": ("case:goal", "目标"),
+    "time": ("time:timestamp", "timestamp", "datetime", "时间"),
 }
 
 
@@ -44,14 +46,15 @@ def _table(data: bytes, log: EventLog, goals: bool) -> list[Case]:
     columns = [column or usual for usual, column in chosen.items()]
     others = {usual: ALIASES[usual] for usual, column in chosen.items() if not column}
     required = [*columns, log.time] if log.time else columns
-    table = read_table(data, log.name, required, aliases=others, others=False)
+    optional = [] if log.time or "time" in columns else ["time"]
+    others |= {name: ALIASES[name] for name in optional}
+    table = read_table(data, log.name, required, optional, others, others=False)
     names, activities = table.columns[columns[0]], table.columns[columns[1]]
     for column in columns[:2]:
         if "" in table.columns[column]:
             raise table.error(table.columns[column].index(""), column, "is empty; fill it in")
     cases = {name: Case(name) for name in dict.fromkeys(names)}
-    rows = range(len(table))
-    for row in sorted(rows, key=table.times(log.time).__getitem__) if log.time else rows:
+    for row in _in_order(table, log.time):
         cases[names[row]].trace.append(intern(activities[row]))
     for row, goal in enumerate(table.columns[columns[2]] if goals else ()):
         case = cases[names[row]]
@@ -62,6 +65,20 @@ def _table(data: bytes, log: EventLog, goals: bool) -> list[Case]:
         if goals and not case.goal:
             raise table.error(names.index(case.name), columns[2], "is empty throughout its case")
     return list(cases.values())
+
+
+def _in_order(table: Table, named: str) -> Sequence[int]:
+    """Return the rows by their times, since exports often put the newest first."""
+    rows, column = range(len(table)), named or "time"
+    if column not in table.columns:
+        return rows
+    try:
+        return sorted(rows, key=table.times(column).__getitem__)
+    except BadInput:
+        if named:
+            raise
+        # Under that name logs also keep durations, and times of day with no date.
+        return rows
 
 
 def _xes(data: bytes, log: EventLog, goals: bool) -> list[Case]:

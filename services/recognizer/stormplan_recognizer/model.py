@@ -107,9 +107,7 @@ def load(data: bytes, name: str) -> Model:
         require_known(msgspec.json.decode(text, type=_Heading).version, 1, name)
         return msgspec.json.decode(text, type=Model)
     except (msgspec.DecodeError, RecursionError, UnicodeError):
-        raise BadInput(
-            f"{name}: not a goal model; make one with `stormplan goals learn`"
-        ) from None
+        raise BadInput(f"{name}: not a goal model; make one with `stormplan goals learn`") from None
 
 
 def version(data: bytes) -> str:

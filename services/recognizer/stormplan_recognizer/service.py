@@ -1,17 +1,11 @@
-"""The recognizer's calls and flows. Numba and pm4py load with the first that needs them."""
+"""The recognizer's calls. Numba and pm4py load with the first that needs them."""
 
-import gc
-import logging
 import math
 import random
 import time
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from importlib.util import find_spec
 from itertools import islice
-from threading import Lock
 from typing import TYPE_CHECKING, Any, get_args
 from uuid import uuid4
 
@@ -19,55 +13,21 @@ from stormplan.convert import from_proto, to_proto
 from stormplan.errors import BadInput, NotFound
 from stormplan.model import goals
 from stormplan.model.agencies import agencies_called
-from stormplan.model.goals import CaseEvent, DriftNotice, EventLog, GoalSettings
+from stormplan.model.goals import CaseEvent, EventLog, GoalSettings
 from stormplan.model.review import Review
-from stormplan.service import Call, Context, Delivery, Outgoing, Service, background, consumes, rpc
-from stormplan.v1 import event_pb2, planner_pb2
+from stormplan.service import Call, Outgoing, rpc
 from stormplan.v1 import recognizer_pb2 as pb
-from stormplan_recognizer.streaming.store import MemoryStore, RedisStore
-from stormplan_recognizer.streaming.tracker import TIMEOUT, Answers, Tracker
+from stormplan_recognizer.flows import Flows, drift_update
 
 if TYPE_CHECKING:
-    from stormplan_recognizer.deployed import Deployed
     from stormplan_recognizer.model import Model
     from stormplan_recognizer.recognition import Recognition
 
 ANSWERS_A_MESSAGE = 100
 """Streaming a message through the gateway costs as much as a dozen answers."""
-logger = logging.getLogger(__name__)
-if find_spec("numba") is None:
-    # Said now, so that an install without the extra passes over plans instead of failing them.
-    raise ModuleNotFoundError(name="numba")
 
 
-class RecognizerService(Service):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
-        self._timeout = _seconds(context.setting("event_timeout"))
-        self._tracking = Lock()
-        self._plans: OrderedDict[int, None] = OrderedDict()
-
-    def warm(self) -> None:
-        # A batch's answers outlive the young generations, and each full collection then walks
-        # all of Numba's objects: a fifth of the time for an event.
-        gc.set_threshold(50_000)
-
-    @cached_property
-    def _deployed(self) -> "Deployed":
-        from stormplan_recognizer.deployed import Deployed
-
-        return Deployed(self.context.client)
-
-    @cached_property
-    def _tracker(self) -> Tracker:
-        redis, client = self.context.redis, self.context.client
-        return Tracker(
-            RedisStore(redis) if redis else MemoryStore(),
-            lambda names: self._deployed.get(names),
-            lambda cases: client.desk.case_events(cases),
-            self._timeout,
-        )
-
+class RecognizerService(Flows):
     @rpc("viewer")
     def learn(self, request: pb.LearnRequest, call: Call) -> pb.GoalModel:
         from stormplan_recognizer.learning import learn
@@ -169,8 +129,8 @@ class RecognizerService(Service):
             receipt = call.key or uuid4().hex
             model, notices = self._deployed.feed(request.model.name, examples, receipt, policy)
             if notices:
-                self.context.bus.publish([Outgoing("goals", _notices(notices), uuid4().hex)])
-        return pb.Adapted(model=_described(model), notices=_notices(notices).notices)
+                self.context.bus.publish([Outgoing("goals", drift_update(notices), uuid4().hex)])
+        return pb.Adapted(model=_described(model), notices=drift_update(notices).notices)
 
     @rpc("viewer")
     def export(self, request: pb.ExportNetsRequest, call: Call) -> pb.ExportNetsResponse:
@@ -197,57 +157,6 @@ class RecognizerService(Service):
         self._deployed.change([request.name], lambda name, old: model)
         return described
 
-    @consumes("events", event_pb2.CaseEvent, batch=1000)
-    def on_events(self, batch: Sequence[Delivery[event_pb2.CaseEvent]]) -> list[Outgoing]:
-        if not (events := [delivery.message for delivery in batch if delivery.message.model]):
-            return []
-        wanted = {event.model: event for event in events}
-        self._deployed.provide({name: event.incident for name, event in wanted.items()})
-        with self._tracking:
-            return _updates(self._tracker.take(events, time.time()), batch[0].trace)
-
-    @background(every=0.5)
-    def sweep(self) -> bool:
-        with self._tracking:
-            names, answers = self._tracker.sweep(now := time.time())
-        if names:
-            self.context.bus.publish(_updates(answers))
-            with self._tracking:
-                self._tracker.swept(names, now)
-        return bool(names)
-
-    @consumes("plans", planner_pb2.SolvedTask)
-    def on_plans(self, batch: Sequence[Delivery[planner_pb2.SolvedTask]]) -> None:
-        for delivery in batch:
-            incident, task = delivery.message.ticket.incident, delivery.message.task
-            # Every tick brings a new plan, but only other steps can mean another review.
-            key = hash((incident, frozenset(step.id for step in task.steps)))
-            if incident and key not in self._plans:
-                for hazard in (s.hazard or None for s in task.standings if s.level):
-                    try:
-                        self._deployed.make_levels(incident, hazard)
-                    except BadInput as error:
-                        # The plan itself is sound, and a dead letter would show its job as failed.
-                        logger.warning("incident %s has no level models: %s", incident, error)
-                self._plans[key] = None
-                if len(self._plans) > 1000:
-                    self._plans.popitem(last=False)
-
-    @consumes("logs", event_pb2.ClosedLog)
-    def on_logs(self, batch: Sequence[Delivery[event_pb2.ClosedLog]]) -> Iterator[Outgoing]:
-        from stormplan_recognizer.nets.net import Example
-
-        for delivery in batch:
-            by_model: dict[str, list[Example]] = {}
-            for case in delivery.message.cases:
-                if case.goal and case.activities:
-                    example = Example(case.goal, tuple(case.activities))
-                    by_model.setdefault(case.model, []).append(example)
-            self._deployed.provide(dict.fromkeys(by_model, delivery.message.incident))
-            for name in self._deployed.get(by_model):
-                if notices := self._deployed.feed(name, by_model[name], delivery.id)[1]:
-                    yield delivery.derive("goals", _notices(notices), part=name)
-
     def _open(self, model: pb.ModelRef, declared: str = "") -> "Recognition":
         from stormplan_recognizer.deployed import opened
 
@@ -260,12 +169,6 @@ class RecognizerService(Service):
         if declared and declared not in recognition.goals:
             raise BadInput(f'"{declared}" is not a goal; use one of {", ".join(recognition.goals)}')
         return recognition
-
-
-def _seconds(setting: str | None) -> float:
-    if setting is not None and not setting.replace(".", "", 1).isdecimal():
-        raise BadInput(f'STORMPLAN_EVENT_TIMEOUT is "{setting}"; give a number of seconds')
-    return TIMEOUT if setting is None else float(setting)
 
 
 def _choice(value: str, choices: Any, name: str) -> Any:
@@ -301,13 +204,3 @@ def _answer(fields: dict[str, Any]) -> pb.GoalAnswer:
 def _whole(model: "Recognition", trace: list[str], declared: str, case: str = "") -> pb.GoalAnswer:
     fields = model.recognize(trace, declared)
     return pb.GoalAnswer(**fields, case=case, sequence=len(trace), events=len(trace))
-
-
-def _updates(answers: Answers, trace: str = "") -> list[Outgoing]:
-    """A batch may be cut differently when it is delivered again, so its answers' id is new."""
-    update = pb.GoalUpdate(answers=answers)
-    return [Outgoing("goals", update, uuid4().hex, trace=trace)] if answers else []
-
-
-def _notices(notices: Sequence[DriftNotice]) -> pb.GoalUpdate:
-    return pb.GoalUpdate(notices=[to_proto(pb.DriftNotice, notice) for notice in notices])

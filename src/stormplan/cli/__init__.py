@@ -92,8 +92,10 @@ def file_name(path: Path) -> str:
     return path.name.encode(errors="replace").decode()
 
 
-def write_file(path: Path, content: str | bytes) -> None:
-    """Write a file, text as UTF-8, making its folder first."""
+def write_file(path: Path, content: str | bytes, *inputs: Path) -> None:
+    """Write a file, text as UTF-8, making its folder first; but never over one of `inputs`."""
+    if path.resolve() in map(Path.resolve, inputs):
+        raise BadInput(f"{path}: is an input too; write to another file")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)

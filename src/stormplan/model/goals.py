@@ -60,7 +60,7 @@ class EventLog:
     activity: str = ""
     goal: str = ""
     time: str = ""
-    """Sorts each case by this column; without it, events are in the file's order."""
+    """Sorts each case by this column; without it, by a table's usual one, if it has one."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

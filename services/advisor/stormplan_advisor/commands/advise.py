@@ -65,7 +65,7 @@ def advise(
     if out:
         from stormplan_advisor.output import pages
 
-        write_file(out, pages.marking_page(marking))
+        write_file(out, pages.marking_page(marking), exemplar, *retellings)
     if not json:
         terminal.show_marking(marking)
         return
@@ -104,7 +104,7 @@ def train(
         trained = sp.advisor.train(
             source, graded, lines=lines, assignment=assignment, approach=method
         )
-    write_file(out, trained.model)
+    write_file(out, trained.model, exemplar, grades)
     if json:
         print_json({"agreements": trained.agreements})
     else:
