@@ -125,9 +125,9 @@ def test_a_reservoir_that_never_changes_is_cloned(local):
     assert local.cloner.run(clone, lake.inflows([2, 2]), 50)[1].release == pytest.approx(2)
 
 
-def _in_cubic_metres_a_second(row):
-    day, inflow, storage, release = row.split(",")
-    return f"{day},{float(inflow) / 0.0864},{storage},{float(release) / 0.0864}"
+def _flows_in(unit, rows):
+    cells = (row.split(",") for row in rows)
+    return [f"{day},{float(a) / unit},{storage},{float(b) / unit}" for day, a, storage, b in cells]
 
 
 @pytest.mark.parametrize(
@@ -139,13 +139,23 @@ def _in_cubic_metres_a_second(row):
         (lambda rows: [*rows, "2001-01-02,9,9,9"], 100, "comes twice with different values"),
         (lambda rows: [*rows, "2009-01-02,1,-999,1"], 100, 'storage: "-999" is negative'),
         (lambda rows: [*rows, "2009-01-02,1,50,-999"], 100, 'release: "-999" is more than'),
-        (lambda rows: map(_in_cubic_metres_a_second, rows), 100, "volumes a day"),
+        (lambda rows: [*rows, "2009-01-02,-999,50,1"], 100, 'inflow: "-999" is a code for a gap'),
+        (lambda rows: _flows_in(0.0864, rows), 100, "volumes a day"),
+        (lambda rows: _flows_in(1.9835, rows), 100, "volumes a day"),
     ],
 )
 def test_records_that_would_mislead_are_refused(local, change, capacity, message):
     asked = CloneSettings(system="reservoir", capacity=capacity)
     with pytest.raises(BadInput, match=message):
         local.cloner.learn(lake.table(change(lake.lines(1))), asked)
+
+
+def test_a_loggers_code_for_a_gap_is_no_inflow(local, reservoir):
+    with pytest.raises(BadInput, match="code for a gap"):
+        local.cloner.run(reservoir, lake.inflows([1, -9999, -0.5]), 50)
+    with pytest.raises(BadInput, match="inflow is -999, which is no measurement"):
+        local.cloner.advise(reservoir, {"storage": 50, "inflow": -999})
+    assert len(local.cloner.run(reservoir, lake.inflows([-80, -99, 1]), 50)) == 3
 
 
 def test_a_run_refuses_a_missing_day(sp, reservoir):
@@ -165,5 +175,5 @@ def test_a_run_refuses_a_missing_day(sp, reservoir):
 )
 def test_a_damaged_clone_is_refused(local, reservoir, damage):
     damage(model := json.loads(reservoir.data))
-    with pytest.raises(BadInput, match="dam: (not a clone|has format 2)"):
+    with pytest.raises(BadInput, match=r"dam: (not a clone|has format 2)"):
         local.cloner.run(ClonerFile(json.dumps(model).encode(), "dam"), lake.inflows([1]), 50)

@@ -12,7 +12,7 @@ from stormplan_cloner import wording
 from stormplan_cloner.control.controller import act, allowed, desired, inputs_of
 from stormplan_cloner.model import Model
 from stormplan_cloner.reservoir import advice as reservoir
-from stormplan_cloner.reservoir.records import Days
+from stormplan_cloner.reservoir.records import GAP_CODES, Days
 from stormplan_cloner.traces import LARGEST
 
 
@@ -38,6 +38,9 @@ def advise(
     if any(abs(inflow) > LARGEST for inflow in earlier):
         raise BadInput("an earlier inflow is too large to be a measurement")
     if model.reservoir:
+        least = model.familiar.low[model.familiar.names.index("inflow")]
+        if codes := [v for v in (state["inflow"], *earlier) if v in GAP_CODES and v < 2 * least]:
+            raise BadInput(f"inflow is {codes[0]:g}, which is no measurement")
         eve = forecast.first - timedelta(forecast.first > date.min) if forecast else None
         today = today or eve or datetime.now(UTC).date()
         return reservoir.advise(model, state, today, earlier, forecast, steady)

@@ -90,7 +90,7 @@ def _capacity(days: Days, settings: CloneSettings) -> float:
         balance.check_storage(settings.capacity, float(np.nanmax(days.storage)))
     except BadInput as error:
         raise BadInput(f"{days.name}: {error}") from None
-    if _imbalance(days) > 5:
+    if _unbalanced(days):
         raise BadInput(
             f"{days.name}: storage does not follow inflow less release; give the flows as volumes "
             "a day in the units of storage (1 m³/s is 0.0864 million m³ a day)"
@@ -98,18 +98,21 @@ def _capacity(days: Days, settings: CloneSettings) -> float:
     return settings.capacity
 
 
-def _imbalance(days: Days) -> float:
-    """Return how many times larger the net flows are than the changes of storage, or the reverse.
+def _unbalanced(days: Days) -> bool:
+    """Whether the net flows are much larger than the changes of storage, or the reverse.
 
     Taken over a month, so that a coarse or noisy gauge does not count.
     """
     net, change = (days.inflow - days.release)[:-1], np.diff(days.storage)
     known = np.isfinite(net + change)
-    months = (np.convolve(np.r_[0, v[known]], np.ones(30)) for v in (net, change))
+    months = [np.convolve(np.r_[0, v[known]], np.ones(30)) for v in (net, change)]
     flows, changes = (float(month.std()) for month in months)
     # Where the storage hardly changes, small errors of the flows would decide.
     slight = 0.02 * 30 * float(np.nanmean(np.abs(days.inflow))) + 1e-12
-    return max(flows / max(changes, slight), changes / max(flows, slight))
+    ratio = max(flows / max(changes, slight), changes / max(flows, slight))
+    # Unlogged losses blur the match. A wrong unit keeps it, as cubic feet a second for acre-feet.
+    alike = np.cov(months, bias=True)[0, 1] > 0.98 * flows * changes
+    return bool(ratio > (1.7 if alike else 5))
 
 
 def _usual(season: Ints, values: Floats) -> tuple[float, ...]:

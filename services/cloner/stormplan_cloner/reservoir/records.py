@@ -18,6 +18,8 @@ ALIASES = {
     "release": ("outflow", "出库流量", "出库水量", "出流"),
 }
 MAX_DAYS = 400_000
+GAP_CODES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999, -999999, -32768)
+"""What loggers write where they measured nothing."""
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,18 @@ def read_days(
         if not same.all():
             cause = "comes twice with different values; give one row a day"
             raise table.error(int(same.argmin()), "date", cause)
-        # Loggers write -999 or the like for a gap. Net inflow can really be negative.
         if name == "storage" and (values < 0).any():
             raise table.error(int((values < 0).argmax()), name, "is negative; leave a gap empty")
     if "release" in columns and (below := series["release"][at] < -_most(series["storage"])).any():
         cause = "is more than the reservoir holds, and negative; leave a gap empty"
         raise table.error(int(below.argmax()), "release", cause)
+    for name in columns:
+        # Net inflow can really be negative, so a code must lie far below every other value.
+        values = series[name][at]
+        coded = np.isin(values, GAP_CODES)
+        coded &= values < 2 * np.fmin.reduce(values[~coded], initial=0)
+        if coded.any():
+            raise table.error(int(coded.argmax()), name, "is a code for a gap; leave a gap empty")
     return Days(file.name, date.fromordinal(int(ordinals.min())), **series)
 
 
