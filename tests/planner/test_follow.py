@@ -244,3 +244,35 @@ def test_a_bad_model_or_log_is_named(cli, files, tmp_path):
     assert (done.returncode, "not a model" in done.stderr) == (2, True)
     done = cli("follow", "train", "pddl", files[0], "--out", tmp_path / "model.npz")
     assert (done.returncode, "line 1" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("action", "objects", "right", "wrong"),
+    [
+        (
+            "close",
+            ["the north gate", "the east gate"],
+            "Shut the north gate.",
+            "Close the south gate.",
+        ),
+        (
+            "close",
+            ["the north gate", "the east gate"],
+            "Close the east gate.",
+            "Close the east road.",
+        ),
+        ("clear", ["pier 3", "the yard"], "Clear pier 3.", "Clear pier 5."),
+        ("关闭", ["北闸", "地下通道"], "关闭北闸。", "关闭南闸。"),
+    ],
+)
+def test_an_order_about_another_of_the_same_kind_is_not_followed(
+    local, action, objects, right, wrong
+):
+    duties = tuple(duty(f"d{n}", "Police", action, object) for n, object in enumerate(objects))
+    review = Review(reading=Reading(duties=duties))
+    task = local.compiler.compile(review, Situation(declarations=(Declaration(),)))
+    followed, refused = (
+        local.planner.follow(task.domain, task.problem, order, finish=False)
+        for order in (right, wrong)
+    )
+    assert (len(asked(followed)), asked(refused), len(refused.refusals)) == (1, [], 1)

@@ -9,7 +9,7 @@ import numpy as np
 from stormplan.model.pddl import Atom
 from stormplan_planner.following.pddl.evidence import Entry, Evidence, Examiner
 from stormplan_planner.following.pddl.matching import CANDIDATES, Embed, Hints, Refused, Wish
-from stormplan_planner.following.pddl.words import content
+from stormplan_planner.following.pddl.words import content, contrasts
 
 WEIGHTS = Evidence(
     meaning=3.9,
@@ -109,6 +109,8 @@ class Duties:
         near = self.examiner.same(rows, rows[top])
         near &= [not _flawed(one) or one is evidence for one in found.values()]
         flawed = _flawed(evidence) and learned[top] < UNLIKELY
+        pairs = zip(contrasts(clause), contrasts(best.title), strict=True)
+        flawed |= any(said and own and said.isdisjoint(own) for said, own in pairs)
         rival = max(SURE * chances[~near].max(initial=0), 1 - chances.sum())
         unopposed = scores - WEIGHTS.opposite * np.array([one.opposite for one in found.values()])
         doubtful = flawed or chances @ near < rival

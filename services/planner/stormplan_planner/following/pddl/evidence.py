@@ -20,7 +20,7 @@ from stormplan_planner.following.pddl.wording import (
     addressee,
     terms,
 )
-from stormplan_planner.following.pddl.words import language_in, listed
+from stormplan_planner.following.pddl.words import contrasts, language_in, listed
 
 SHORTLIST = 12
 """How many wordings are looked at closely."""
@@ -191,6 +191,8 @@ def _parts(clause: str, said: Sequence[Term], skip: int) -> tuple[list[int], lis
     """Return where the verbs are, and what they act on, after `skip` terms of address."""
     verbs = [skip + at for at in _verbs(clause, said[skip:])]
     things = [at for at in range(skip, len(said)) if said[at].is_thing and [at] != verbs]
+    # The east road is not the east gate.
+    things = [at for at in things if not any(contrasts(said[at].word.text))] or things
     last = said[things[-1]].word if things else None
     if last and last.is_noun and not last.is_verb and f"的{last.text}" in clause:
         # A Chinese phrase ends in its head, and 受损的学校 is no 受损的电网.

@@ -49,6 +49,12 @@ def language_in(text: str) -> Language:
     return "zh" if _CHINESE.search(text) else "en"
 
 
+def contrasts(text: str) -> list[set[str]]:
+    """Return, for each kind of word that tells like things apart, those in the text."""
+    kinds = (kind for language in LANGUAGES for kind in lexicon(language, "orders")["contrasts"])
+    return [set(re.findall(kind, plain(text).lower())) for kind in kinds]
+
+
 def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("’", "'")
 
