@@ -56,6 +56,9 @@ def load(page: Page, url: str) -> None:
     assert answer and answer.ok, url
     if page.locator("[data-draws]").count():
         page.wait_for_selector("[data-drawn]", state="attached")
+    if url.endswith("/timeline"):
+        shown = "() => document.querySelector('.vis-timeline').style.visibility != 'hidden'"
+        page.wait_for_function(shown)
     page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
 
 

@@ -9,6 +9,7 @@ import pytest
 import stormplan
 from stormplan.service import Listener
 from stormplan_desk import accounts
+from stormplan_desk.console import assets
 from stormplan_desk.console.server import PAGES
 from tests.console.conftest import PASSWORD, Person, record_of, serve
 from tests.desk.harbour import Night
@@ -64,7 +65,7 @@ def test_a_form_needs_its_own_sessions_token_and_this_site(person):
 
 def test_every_answer_forbids_inline_and_outside_content(person):
     stranger = person()
-    for path in ("/", "/sign-in", "/nowhere", "/static/console.js"):
+    for path in ("/", "/sign-in", "/nowhere", f"{assets.ADDRESS}/console.js"):
         policy = stranger.get(path).headers["content-security-policy"]
         assert policy.startswith("default-src 'none'")
         assert "unsafe" not in policy

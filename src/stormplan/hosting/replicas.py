@@ -80,7 +80,7 @@ class Replicas:
             "NetworkingConfig": {"EndpointsConfig": networks},
         }
         name = f"{name.partition('-copy-')[0]}-copy-{secrets.token_hex(3)}"
-        made = self._engine.create_container_from_config(config, name)  # type: ignore[no-untyped-call]  # type: ignore[no-untyped-call]
+        made = self._engine.create_container_from_config(config, name)  # type: ignore[no-untyped-call]
         self._engine.start(made["Id"])
 
     def _remove(self, copy: Listed) -> None:

@@ -20,6 +20,7 @@ from stormplan.client import Client
 from stormplan.model.deployment import Status
 from stormplan.service import Listener
 from stormplan_desk.accounts import Accounts
+from stormplan_desk.console import assets
 from stormplan_desk.console.health import Health
 from stormplan_desk.console.live import Changes
 from stormplan_desk.console.pages import (
@@ -38,7 +39,7 @@ from stormplan_desk.console.pages import (
     timeline,
 )
 from stormplan_desk.console.visit import Office, Visit
-from stormplan_desk.console.wording import HERE, catalogue
+from stormplan_desk.console.wording import catalogue
 
 PAGES = (
     access,
@@ -83,16 +84,16 @@ def application(office: Office) -> ASGIApp:
     app.state.office = office
     for page in PAGES:
         app.include_router(page.router)
-    app.mount("/static", GZipMiddleware(StaticFiles(directory=HERE / "static"), compresslevel=1))
+    app.mount(assets.ADDRESS, GZipMiddleware(StaticFiles(directory=assets.FOLDER), compresslevel=1))
     for kind in (errors.StormplanError, HTTPException, Exception):
         app.add_exception_handler(kind, _refuse)
 
     async def with_headers(scope: Scope, receive: Receive, send: Send) -> None:
-        keep = "no-cache" if scope["path"].startswith("/static/") else "no-store"
-
         async def sending(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
+                is_asset = message["status"] == 200 and scope["path"].startswith(assets.ADDRESS)
+                keep = assets.KEEP if is_asset else "no-store"
                 for name, value in (HEADERS | {"Cache-Control": keep}).items():
                     headers.setdefault(name, value)
             await send(message)

@@ -17,6 +17,7 @@ from stormplan.model.duty import Duty
 from stormplan.model.passives import passive
 from stormplan.model.reading import Ladder
 from stormplan.model.storms import KNOT_MS
+from stormplan_desk.console import assets
 from stormplan_desk.console.translation import Translator
 
 HERE = Path(__file__).parent
@@ -176,6 +177,7 @@ def templates(language: str) -> jinja2.Environment:
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.globals |= {"_": wording.say, "language": language, "pieces": pieces}
     environment.globals |= {"by_actor": by_actor, "today": lambda zone: datetime.now(zone).date()}
+    environment.globals["static"] = assets.ADDRESS
     environment.filters |= {
         "word": wording.word,
         "level": wording.level,
