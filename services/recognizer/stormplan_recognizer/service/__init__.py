@@ -17,7 +17,7 @@ from stormplan.model.goals import CaseEvent, EventLog, GoalSettings
 from stormplan.model.review import Review
 from stormplan.service import Call, Outgoing, rpc
 from stormplan.v1 import recognizer_pb2 as pb
-from stormplan_recognizer.flows import Flows, drift_update
+from stormplan_recognizer.service.flows import Flows, drift_update
 
 if TYPE_CHECKING:
     from stormplan_recognizer.model import Model
