@@ -86,8 +86,8 @@ def test_a_model_is_written_only_if_it_learnt_the_offices_way(
     monkeypatch.setattr(corpora, "labelled", lambda data: examples[::8])
     advice = tuple(replace(duty, modality="may") for duty in reading.duties)
     out = tmp_path / "model"
-    lesson = learn([Review(reading=reading, edited=advice)], SHIPPED, out, 6 if rate else 1, rate)
-    assert lesson.kept == out.exists() == bool(rate)
+    lesson = learn([Review(reading=reading, edited=advice)], SHIPPED, out, 12 if rate else 1, rate)
+    assert lesson.kept == out.exists() == bool(rate), lesson
     if rate:
         old, new = Model(), Model(out)
         assert new.version != old.version
