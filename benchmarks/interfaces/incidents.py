@@ -19,7 +19,7 @@ def opened(c: Case, duties: int) -> Incident:
     document = stored(c, texts.review(c.chance, duties))
     c.sp.desk.approve(document, version=1)
     c.settle()
-    return c.sp.desk.open_incident(document, texts.place(c.chance))
+    return c.sp.desk.open_incident(document, f"{texts.place(c.chance)} {document}")
 
 
 def running(c: Case, duties: int) -> Board:

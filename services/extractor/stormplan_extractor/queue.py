@@ -16,6 +16,8 @@ Work = Callable[[list[str]], Sequence[Any]]
 
 BATCH_BYTES = 12_000
 """Text in one batch: about half a second of a core, and so the longest wait for a worker."""
+LINGER = 0.03
+"""Seconds that a batch waits for as many callers as the last ones had; small ones are slow."""
 MAX_WAITING_BYTES = 400 << 20
 BULK_NICENESS = 7
 """A flood then gets a fifth of a core that a replan, in another process, wants too."""
@@ -39,6 +41,8 @@ class Queue:
         self._closed = False
         self._urgent = 0
         """Batches that are being run, and are not bulk."""
+        self._callers = 1.0
+        """How many callers such batches have lately served."""
         # A thread cannot take its priority back, so bulk work has threads of its own.
         kinds = (False, True) * workers
         self._workers = [Thread(target=self._serve, args=(bulk,), daemon=True) for bulk in kinds]
@@ -116,10 +120,20 @@ class Queue:
 
     def _take(self, bulk: bool) -> list[_Piece] | None:
         turns = self._turns[bulk]
+
+        def is_due() -> bool:
+            return self._closed or bool(turns and not (bulk and (self._turns[0] or self._urgent)))
+
+        def is_gathered() -> bool:
+            is_large = sum(pieces[0].size for pieces in turns) >= BATCH_BYTES // 2
+            return bulk or self._closed or is_large or len(turns) >= round(self._callers)
+
         with self._changed:
-            self._changed.wait_for(
-                lambda: self._closed or (turns and not (bulk and (self._turns[0] or self._urgent)))
-            )
+            while not self._closed:
+                self._changed.wait_for(is_due)
+                self._changed.wait_for(is_gathered, LINGER)
+                if turns:
+                    break
             if not turns:
                 return None
             self._urgent += not bulk
@@ -137,6 +151,8 @@ class Queue:
                 served.append(pieces)
             turns.extend(filter(None, served))
             self._waiting -= size
+            if not bulk:
+                self._callers = (self._callers + len(batch)) / 2
             return batch
 
 
