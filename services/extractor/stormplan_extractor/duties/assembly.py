@@ -51,11 +51,11 @@ def with_duties(
         above = passed.get(clause.lead_in, _Inherited())
         raw, doubts = tags.get(at, Tagged([], []))
         language = language_of(clause.text)
-        frames = list(mended(clause.text, raw, language))
+        spans = sentences(clause.text)
+        frames = list(mended(clause.text, spans, raw, language))
         floors = [0, *(frame.predicate.end for frame in frames)]
         completed = zip(with_subjects(clause.text, frames, language), floors, strict=False)
         said = [Wording(clause.text, frame, language, floor) for frame, floor in completed]
-        spans = sentences(clause.text)
         closing = clause.text[spans[-1][0] if spans else 0 :]
         passed[at] = _passed_down(clause, closing, said, above, language)
         if clause.kind != "body":

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from stormplan.model.language import Language, lexicon, pattern, sentences
+from stormplan.model.language import Language, lexicon, pattern
 from stormplan_extractor.tagging.scheme import Frame, Mark
 
 _CIRCUMSTANCES = ("condition", "time", "exception")
 
 
-def mended(text: str, frames: Sequence[Frame], language: Language) -> Iterator[Frame]:
+def mended(
+    text: str, sentences: Sequence[tuple[int, int]], frames: Sequence[Frame], language: Language
+) -> Iterator[Frame]:
     """Yield the frames that are duties, each with a modality that the text bears out."""
-    for start, end in sentences(text):
+    for start, end in sentences:
         own = [frame for frame in frames if start <= frame.predicate.start < end]
         own = [frame for frame in own if not _is_circumstance(frame, own)]
         for frame, following in zip(own, [*own[1:], None], strict=False):
