@@ -1,8 +1,5 @@
 """The console in real Chromium, against a real `stormplan up`."""
 
-import os
-import signal
-from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,22 +10,9 @@ from benchmarks.browser import PASSWORD, chromium
 from benchmarks.servers import eventually
 from stormplan.model.messages import Post
 from tests.console.browsing import MARKUP, PATIENCE, PHONE, Office, check, press
+from tests.desk.harbour import paused
 
 EXAMPLE = Path(__file__).parents[2] / "examples/haibin.md"
-
-
-@contextmanager
-def held(running, *names):
-    """Stop processes where they stand, as a hung one does."""
-    pids = [running.pids[name] for name in names]
-    for pid in pids:
-        os.kill(pid, signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        for pid in pids:
-            with suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGCONT)
 
 
 def add_user(admin, name, role, actor=None):
@@ -146,7 +130,7 @@ def test_two_officers_and_an_agency_run_a_night_through_a_restart(up):
         wu.close()
 
         # NATS and the extractor hang. Pages say so, and the plan is still read and ticked.
-        with held(running, "nats", "extractor"):
+        with paused(running, "nats", "extractor"):
             for words in ("the message bus", "the extractor", "You can still read and tick"):
                 expect(chen.locator("#degraded summary")).to_contain_text(words)
             chen.reload()
