@@ -60,7 +60,8 @@ def test_an_unchanged_feed_is_healthy_until_it_has_been_quiet_too_long(run, site
 
     site.pages["/feed"] = page
     running = run(source(site), source(site, name="two", quiet_after=0.1))
-    eventually(lambda: [h.state for h in running.health()] == ["live", "quiet"])
+    # A source is also quiet before its first item, so wait until both have brought theirs.
+    eventually(lambda: [(h.seen, h.state) for h in running.health()] == [(1, "live"), (1, "quiet")])
     rounds(site, 4)
     patient, quiet = running.health()
     assert (patient.seen, patient.error, patient.alarm, quiet.alarm) == (1, "", False, True)
