@@ -2,7 +2,7 @@
 
 import re
 
-from stormplan_compiler.assessing.mentions import Mention, Passage, looked_up, pattern
+from stormplan.model.passage import Mention, Passage, looked_up, pattern
 
 
 def stamps(passage: Passage) -> list[Mention]:

@@ -9,8 +9,8 @@ import stormplan
 from stormplan.cli import Json, Server, file_name, print_json, read_file, working
 from stormplan.errors import BadInput
 from stormplan.model.assessment import Assessment, Impact, Weather
+from stormplan.model.passage import Passage
 from stormplan_compiler.assessing.judging import NO_CONDITION
-from stormplan_compiler.assessing.mentions import Passage
 from stormplan_compiler.reviewing.files import is_review_file
 
 Text = str | None

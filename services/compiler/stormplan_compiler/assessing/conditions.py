@@ -6,8 +6,8 @@ from enum import IntEnum
 from math import inf
 from typing import Literal
 
+from stormplan.model.passage import ANY, BEAUFORT, DIRECT, LANDFALL
 from stormplan_compiler.assessing.estimates import GRADES, Estimate, Outlook
-from stormplan_compiler.assessing.mentions import ANY, BEAUFORT, DIRECT, LANDFALL
 from stormplan_compiler.assessing.statements import Remark
 
 _COLOURS = {0.5: "white", 1: "blue", 2: "yellow", 3: "orange", 4: "red"}

@@ -3,9 +3,7 @@
 import re
 
 from stormplan.model.language import lexicon
-from stormplan_compiler.assessing.clocks import clock_times, stamps
-from stormplan_compiler.assessing.estimates import Arrival, Estimate, Home, Outlook
-from stormplan_compiler.assessing.mentions import (
+from stormplan.model.passage import (
     ANY,
     DIRECT,
     LANDFALL,
@@ -13,8 +11,9 @@ from stormplan_compiler.assessing.mentions import (
     Mention,
     Passage,
     cue,
-    provinces_in,
 )
+from stormplan_compiler.assessing.clocks import clock_times, stamps
+from stormplan_compiler.assessing.estimates import Arrival, Estimate, Home, Outlook, provinces_in
 
 _UNTIED = -1.0
 """The grade of a time that is tied to no impact."""

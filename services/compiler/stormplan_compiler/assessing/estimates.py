@@ -1,14 +1,11 @@
 """What is known of a storm, each thing with its likely and its worst value."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from stormplan_compiler.assessing.mentions import (
-    ANY,
-    DIRECT,
-    LANDFALL,
-    SERIOUS,
-)
+from stormplan.model.language import lexicon
+from stormplan.model.passage import ANY, DIRECT, LANDFALL, SERIOUS
 from stormplan_compiler.assessing.statements import Remark
 
 GRADES = {
@@ -37,6 +34,12 @@ class Home:
 
     title: str = ""
     provinces: frozenset[str] = frozenset()
+
+
+def provinces_in(text: str) -> set[str]:
+    """Return the provinces that `text` names, or names a place in."""
+    provinces = lexicon("zh", "triggers")["provinces"]
+    return {name for name, places in provinces.items() if re.search(f"{name}|{places}", text)}
 
 
 @dataclass(slots=True)

@@ -8,10 +8,10 @@ from stormplan.errors import BadInput
 from stormplan.model.assessment import Assessment, Judgement, Verdict, Weather
 from stormplan.model.language import lexicon
 from stormplan.model.language.figures import plain
+from stormplan.model.passage import pattern
 from stormplan.model.reading import Ladder, Reading, Trigger
 from stormplan_compiler.assessing.conditions import Branch, Choice, Test, Truth, described
-from stormplan_compiler.assessing.estimates import Home, Outlook
-from stormplan_compiler.assessing.mentions import pattern, provinces_in
+from stormplan_compiler.assessing.estimates import Home, Outlook, provinces_in
 from stormplan_compiler.assessing.outlook import outlook
 from stormplan_compiler.assessing.parsing import (
     Below,

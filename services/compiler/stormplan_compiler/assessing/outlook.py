@@ -6,9 +6,7 @@ from bisect import bisect_right
 from stormplan.errors import BadInput
 from stormplan.model.assessment import Weather
 from stormplan.model.language.figures import plain
-from stormplan_compiler.assessing.course import read_course
-from stormplan_compiler.assessing.estimates import GRADES, Arrival, Estimate, Home, Outlook
-from stormplan_compiler.assessing.mentions import (
+from stormplan.model.passage import (
     ANY,
     BEAUFORT,
     DIRECT,
@@ -18,6 +16,14 @@ from stormplan_compiler.assessing.mentions import (
     Passage,
     cue,
     looked_up,
+)
+from stormplan_compiler.assessing.course import read_course
+from stormplan_compiler.assessing.estimates import (
+    GRADES,
+    Arrival,
+    Estimate,
+    Home,
+    Outlook,
     provinces_in,
 )
 from stormplan_compiler.assessing.statements import remarks

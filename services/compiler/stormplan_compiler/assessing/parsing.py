@@ -7,16 +7,16 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from stormplan_compiler.assessing.conditions import Branch, Choice, Test
-from stormplan_compiler.assessing.mentions import (
+from stormplan.model.passage import (
     ANY,
     LANDFALL,
     Mention,
     Passage,
     cue,
     pattern,
-    provinces_in,
 )
+from stormplan_compiler.assessing.conditions import Branch, Choice, Test
+from stormplan_compiler.assessing.estimates import provinces_in
 from stormplan_compiler.assessing.outlook import period_of
 from stormplan_compiler.assessing.statements import has_content, remark
 

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from stormplan.model.language import HAN
 from stormplan.model.language.figures import NUMBER, both, plain
-from stormplan_compiler.assessing.mentions import pattern, whole
+from stormplan.model.passage import pattern, whole
 
 _ALIKE = 0.7
 """The share of a condition's words that the situation must have, if it names no known event."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from stormplan.model.language import expression, lexicon
+from stormplan.model.language import expression
 from stormplan.model.language.figures import LANGUAGES, NUMBER, both, plain, seconds_in, time_units
 
 BEAUFORT = (
@@ -270,9 +270,3 @@ def _form(form: str) -> re.Pattern[str]:
 def _range(match: re.Match[str]) -> tuple[float, float]:
     figures = [float(figure) for figure in match.groups()[:2] if figure]
     return min(figures), max(figures)
-
-
-def provinces_in(text: str) -> set[str]:
-    """Return the provinces that `text` names, or names a place in."""
-    provinces = lexicon("zh", "triggers")["provinces"]
-    return {name for name, places in provinces.items() if re.search(f"{name}|{places}", text)}
