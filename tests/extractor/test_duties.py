@@ -259,9 +259,9 @@ def test_an_object_ends_before_the_next_duty():
     assert brief(assembled(("队员进入岗位、全力投入抢险。", lines, {})))[0][2] == "岗位"
 
 
-@pytest.mark.parametrize(("word", "listed"), [("召开", True), ("堤防", False)])
+@pytest.mark.parametrize(("word", "listed"), [("筹备", True), ("堤防", False)])
 def test_a_likely_second_verb_that_gave_no_duty_makes_its_sentence_unread(word, listed):
-    text = "水务局巡查堤防，召开会议。"
+    text = "水务局巡查堤防，筹备会议。"
     tagged = Tagged(notation.frames(text, ["水务局 | 巡查 | 堤防"]), [(text.index(word), 0.3)])
     reading = with_duties(Reading(clauses=(Clause(text=text),)), [tagged], lambda _: 1.0, "test")
     assert (len(reading.duties), bool(reading.unread)) == (1, listed)
@@ -276,3 +276,87 @@ def test_a_name_is_not_cut_inside_its_brackets():
 def test_a_name_does_not_keep_half_of_the_next_word():
     reading = assembled(("市防指定期发布汛情。", ["市防指定 | 发布 | 汛情"], {}))
     assert reading.duties[0].actor == "市防指"
+
+
+def test_a_plain_order_that_the_tagger_missed_in_a_chain_is_a_doubtful_duty():
+    text = "各镇巡查堤防，果断采取停工措施，封闭道路。"
+    tagged = Tagged(notation.frames(text, ["各镇 | 巡查 | 堤防", "= | 封闭 | 道路"]), [])
+    plan = Reading(clauses=(Clause(text=text),))
+    reading = with_duties(plan, [tagged], lambda frame: frame.presence, "test")
+    assert brief(reading)[1] == ("各镇", "采取", "停工措施")
+    assert [duty.confidence for duty in reading.duties] == [1, 0.5, 1]
+
+
+def test_another_bodys_work_inside_an_object_is_not_taken_for_a_missed_order():
+    line = "防办 | 督促 | 各镇巡查堤防，及时转移群众"
+    assert len(assembled(("防办督促各镇巡查堤防，及时转移群众。", [line], {})).duties) == 1
+
+
+def test_whoever_must_approve_has_that_duty():
+    lines = ["防办 | 提出 | 建议", "= | 报 | - | R 指挥长", "- | 通知 | 各镇"]
+    reading = assembled(("防办提出建议，报指挥长批准，通知各镇。", lines, {}))
+    assert [(d.actor, d.action) for d in reading.duties[1:]] == [
+        ("防办", "报"),
+        ("指挥长", "批准"),
+        ("防办", "通知"),
+    ]
+
+
+def test_a_condition_that_opens_a_chain_governs_it_up_to_the_semicolon():
+    lines = ["水务局 | 发出 | 预警 | C 雨量超标时", "各镇 | 转移 | 群众", "= | 值守 | -"]
+    reading = assembled(("雨量超标时，水务局发出预警，各镇转移群众；全天值守。", lines, {}))
+    assert [duty.condition for duty in reading.duties] == ["雨量超标时", "雨量超标时", None]
+
+
+def test_what_is_done_on_request_waits_for_the_request():
+    reading = assembled(("根据各区请求，应急局调拨物资。", ["应急局 | 调拨 | 物资"], {}))
+    assert reading.duties[0].condition == "根据各区请求"
+
+
+def test_if_necessary_before_a_subject_makes_a_choice():
+    reading = assembled(("必要时各专项工作组进驻大厅。", ["各专项工作组 | 进驻 | 大厅"], {}))
+    assert reading.duties[0].modality == "may"
+
+
+@pytest.mark.parametrize(
+    ("subject", "tagged"),
+    [
+        ("局长或副局长、办公室主任", "局长或副局长 + 办公室主任"),
+        ("水库、涵闸、泵站等工程管理单位", "水库 + 涵闸 + 泵站等工程管理单位"),
+    ],
+)
+def test_alternatives_and_kinds_of_one_body_are_one_actor(subject, tagged):
+    reading = assembled((f"{subject}加强值班。", [f"{tagged} | 加强 | 值班"], {}))
+    assert [duty.actor for duty in reading.duties] == [subject]
+
+
+def test_one_field_before_its_shared_word_is_a_department():
+    reading = assembled(("水利等相关部门发出预警。", ["水利 | 发出 | 预警"], {}))
+    assert reading.duties[0].actor == "水利部门"
+
+
+def test_one_of_those_who_are_told_is_not_who_tells():
+    line = "banks | Inform | - | R mayors | R schools"
+    reading = assembled(("Inform mayors, banks and schools.", [line], {"actors": ("Police",)}))
+    assert [(d.actor, d.recipient) for d in reading.duties] == [
+        ("Police", "mayors, banks, schools")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "duties"),
+    [("The towns stocked sandbags.", 0), ("The towns shall have stocked sandbags.", 1)],
+)
+def test_what_someone_once_did_is_no_duty(text, duties):
+    assert len(assembled((text, ["The towns | stocked | sandbags"], {})).duties) == duties
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("Update the map every 6-12 hours.", "- | Update | the map | T every 6-12 hours"),
+        ("各镇每6至12小时报告水情。", "各镇 | 报告 | 水情 | T 每6至12小时"),
+    ],
+)
+def test_a_range_of_intervals_is_due_by_its_longer_end(text, line):
+    assert assembled((text, [line], {})).duties[0].every == "PT12H"

@@ -266,3 +266,16 @@ def test_a_district_plan_gives_each_paragraph_its_own_body_and_level():
     assert find(reading, "巡查").kind == "body"
     assert [trigger.quote for trigger in reading.triggers] == ["强台风登陆；", "超强台风影响。"]
     assert (find(reading, "停运").kind, find(reading, "停运").levels) == ("body", ("I",))
+
+
+def test_the_members_are_those_listed_and_those_whose_duties_are_given():
+    reading = read("""
+        2.1 县防指
+        2.1.1 县防指组成
+        县长任指挥长，县水利局局长任副指挥长。县公安局、县民政局、县财政局等单位负责同志为成员。
+        2.1.2 成员单位职责
+        县公安局负责维护治安。
+        县民政局负责安置群众。
+        县水利局负责调度水库。
+    """)
+    assert reading.groups[0].members == ("县公安局", "县民政局", "县财政局", "县水利局")

@@ -10,6 +10,8 @@ from stormplan.model.duty import ActorSource, Duty, Modality, Span
 from stormplan.model.language import Language, language_of, lexicon, pattern, sentences
 from stormplan.model.reading import Clause, Reading, Unread
 from stormplan_extractor.duties.mending import mended
+from stormplan_extractor.duties.omissions import with_approvers, with_missed_verbs
+from stormplan_extractor.duties.scopes import with_conditions
 from stormplan_extractor.duties.subjects import with_subjects
 from stormplan_extractor.duties.times import Kind, stated
 from stormplan_extractor.duties.wording import Wording
@@ -52,9 +54,9 @@ def with_duties(
         raw, doubts = tags.get(at, Tagged([], []))
         language = language_of(clause.text)
         spans = sentences(clause.text)
-        frames = list(mended(clause.text, spans, raw, language))
+        frames = _completed(clause.text, spans, raw, language)
         floors = [0, *(frame.predicate.end for frame in frames)]
-        completed = zip(with_subjects(clause.text, frames, language), floors, strict=False)
+        completed = zip(frames, floors, strict=False)
         said = [Wording(clause.text, frame, language, floor) for frame, floor in completed]
         closing = clause.text[spans[-1][0] if spans else 0 :]
         passed[at] = _passed_down(clause, closing, said, above, language)
@@ -79,6 +81,16 @@ def with_duties(
             if doubt >= SECOND_DOUBT or _is_unread(quote, own, expected, last, language):
                 unread.append(_unread(clause, at, quote))
     return replace(reading, duties=tuple(_identified(duties)), unread=tuple(unread))
+
+
+def _completed(
+    text: str, spans: Sequence[tuple[int, int]], raw: Sequence[Frame], language: Language
+) -> list[Frame]:
+    """Apply the rules to the tagger's frames. An approver is no subject of the verbs after it."""
+    frames = list(mended(text, spans, with_missed_verbs(text, raw, language), language))
+    for rule in (with_subjects, with_conditions, with_approvers):
+        frames = list(rule(text, frames, language))
+    return frames
 
 
 def _doubt(doubts: list[tuple[int, float]], own: list[Wording]) -> float:

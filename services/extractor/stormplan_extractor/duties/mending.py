@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from stormplan.model.language import Language, lexicon, pattern
-from stormplan_extractor.tagging.scheme import Frame, Mark
+from stormplan_extractor.tagging.scheme import Frame
 
 _CIRCUMSTANCES = ("condition", "time", "exception")
 
@@ -15,10 +15,37 @@ def mended(
     for start, end in sentences:
         own = [frame for frame in frames if start <= frame.predicate.start < end]
         own = [frame for frame in own if not _is_circumstance(frame, own)]
+        if own and _is_history(text, start, own[0], language):
+            continue
         for frame, following in zip(own, [*own[1:], None], strict=False):
-            if kind := _modality(text[start:end], frame.moved(-start).predicate, language):
-                frame = frame._replace(predicate=frame.predicate._replace(label=kind))
+            label, verb, _ = frame.predicate
+            if kind := _modality(text[start:end], label, verb - start, language):
+                frame = _told(frame._replace(predicate=frame.predicate._replace(label=kind)))
                 yield _timed(text, _cut(text, frame, following, language), language)
+
+
+def _is_history(text: str, start: int, first: Frame, language: Language) -> bool:
+    """Whether a sentence tells what someone did: "the clusters adjusted their plans"."""
+    _, verb, end = first.predicate
+    return (
+        any(mark.label == "actor" and start <= mark.start < verb for mark in first.arguments)
+        and bool(pattern(language, "duties", "past").match(text, verb, end))
+        and not pattern(language, "duties", "not_past").search(text, start, verb)
+    )
+
+
+def _told(frame: Frame) -> Frame:
+    """In "inform A, B and C", B is told too, and is not who tells."""
+    told = [mark.start for mark in frame.arguments if mark.label == "recipient"]
+    first, last = max(frame.predicate.start, min(told, default=0)), max(told, default=0)
+    return frame._replace(
+        arguments=tuple(
+            mark._replace(label="recipient")
+            if mark.label == "actor" and first < mark.start < last
+            else mark
+            for mark in frame.arguments
+        )
+    )
 
 
 def _is_circumstance(frame: Frame, sentence: list[Frame]) -> bool:
@@ -32,25 +59,25 @@ def _is_circumstance(frame: Frame, sentence: list[Frame]) -> bool:
     )
 
 
-def _modality(sentence: str, verb: Mark, language: Language) -> str | None:
+def _modality(sentence: str, label: str, verb: int, language: Language) -> str | None:
     """Return None for a release ("need not"), and for a ban that no word of the sentence makes."""
 
     def says(kind: str, end: int = len(sentence)) -> bool:
         return bool(pattern(language, "duties", kind).search(sentence, 0, end))
 
-    if verb.label == "lead":
-        return verb.label
-    if says("releases", verb.start):
+    if label == "lead":
+        return label
+    if says("releases", verb):
         return None
-    if says("forbids", verb.start):
+    if says("forbids", verb):
         return "must_not"
-    if verb.label == "must_not" and says("negative"):
+    if label == "must_not" and says("negative"):
         return "must_not"
-    if says("allows", verb.start):
+    if says("allows", verb):
         return "may"
-    if verb.label == "must_not":
+    if label == "must_not":
         return None
-    return "may" if verb.label == "may" and says("permissive") else "must"
+    return "may" if label == "may" and says("permissive") else "must"
 
 
 def _cut(text: str, frame: Frame, following: Frame | None, language: Language) -> Frame:

@@ -15,14 +15,15 @@ def with_subjects(text: str, frames: Sequence[Frame], language: Language) -> Ite
     meetings = [match.span() for match in pattern(language, "duties", "guests").finditer(text)]
     for frame in frames:
         whole = _bracketed(text, _actors(frame))
-        actors = [one for mark in whole for one in _bodies(text, mark, language)]
+        listed = [one for mark in whole for one in _bodies(text, mark, language)]
+        actors = _rejoined(text, listed, language)
         verb = frame.predicate.start
         if any(start <= verb < end for start, end in meetings):
             yield _with(frame, actors)
             continue
         actors = [m for m in actors if not any(a <= m.start < b <= verb for a, b in meetings)]
         actors = _nearest_list(actors, frames, verb)
-        if last and actors and set(actors) < set(_actors(last)):
+        if last and actors and all(_is_part(mark, _actors(last)) for mark in actors):
             actors = _actors(last)
         if last and not actors:
             between = text[last.predicate.end : frame.predicate.start]
@@ -42,12 +43,28 @@ def _bracketed(text: str, actors: list[Mark]) -> list[Mark]:
     return joined
 
 
+def _rejoined(text: str, actors: list[Mark], language: Language) -> list[Mark]:
+    """Join the items of a list that make one actor: 局长或副局长、主任; 水库、闸坝等管理单位."""
+    one_actor, gap = (pattern(language, "duties", key) for key in ("one_actor", "between_bodies"))
+    joined: list[Mark] = []
+    for mark in reversed(actors):
+        touches = joined and gap.fullmatch(text, mark.end, joined[-1].start)
+        if touches and one_actor.fullmatch(text[mark.start : joined[-1].end]):
+            mark = mark._replace(end=joined.pop().end)
+        joined.append(mark)
+    return joined[::-1]
+
+
 def _nearest_list(actors: list[Mark], frames: Sequence[Frame], verb: int) -> list[Mark]:
     """Of subjects with another duty's verb between them, keep those nearest to this one's."""
     verbs = [frame.predicate.start for frame in frames]
     before = [mark.start for mark in actors if mark.start < verb]
     floor = max((at for at in verbs if before and at < before[-1]), default=-1)
     return [mark for mark in actors if mark.start > floor]
+
+
+def _is_part(mark: Mark, names: list[Mark]) -> bool:
+    return any(name.start <= mark.start and mark.end <= name.end for name in names)
 
 
 def _with(frame: Frame, actors: list[Mark]) -> Frame:

@@ -63,17 +63,19 @@ class Wording:
     @property
     def actors(self) -> list[str]:
         """The bodies that the text names, each with the last word that their list shares."""
-        names = self.all("actor")
-        if self.modality == "must_not":
-            names = [pattern(self.language, "duties", "denial").sub("", name) for name in names]
-        end = max((mark.end for mark in self.frame.arguments if mark.label == "actor"), default=0)
-        shared = pattern(self.language, "duties", "shared_head")
-        head = shared.match(self.text, end) or shared.fullmatch(self.text, max(0, end - 2), end)
-        if head and len(names) > 1:
-            headless = pattern(self.language, "duties", "headless")
-            names = [name + head[1] if headless.fullmatch(name) else name for name in names]
-        pronoun = pattern(self.language, "duties", "pronoun")
-        return [name for name in names if not pronoun.fullmatch(name)]
+        shared, headless, denial, pronoun = (
+            pattern(self.language, "duties", key)
+            for key in ("shared_head", "headless", "denial", "pronoun")
+        )
+        names: list[str] = []
+        head = None
+        for mark in reversed([mark for mark in self.frame.arguments if mark.label == "actor"]):
+            name, end = self.of(mark), mark.end
+            head = shared.match(self.text, end) or shared.fullmatch(name[-2:]) or head
+            name = denial.sub("", name) if self.modality == "must_not" else name
+            if any(map(str.isalnum, name)) and not pronoun.fullmatch(name):
+                names.append(name + head[1] if head and headless.fullmatch(name) else name)
+        return list(dict.fromkeys(reversed(names)))
 
     def time(self, kind: Kind) -> tuple[str, str] | None:
         """Return the duration and wording of the interval or deadline.

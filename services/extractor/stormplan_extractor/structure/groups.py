@@ -68,9 +68,12 @@ def groups_of(root: Node, short_names: tuple[Abbreviation, ...], words: Words) -
     found: dict[str, Group] = {}
     for node in root.descendants():
         for group in _groups(node, short, words):
-            members = tuple(dict.fromkeys(m for m in group.members if m != group.name))
-            if group.name not in found or not found[group.name].members:
-                found[group.name] = Group(name=group.name, members=members, quote=group.quote)
+            old = found.get(group.name, Group(name=group.name))
+            # A list of members leaves out the bodies of the deputies; their duties' section not.
+            if not old.members or 2 * len({*old.members} & {*group.members}) > len(old.members):
+                members = dict.fromkeys(m for m in old.members + group.members if m != group.name)
+                quote = old.quote if old.members else group.quote
+                found[group.name] = Group(name=group.name, members=tuple(members), quote=quote)
     return tuple(found.values())
 
 
