@@ -78,9 +78,14 @@ def _peers(report: Report, engine: Engine, texts: list[str]) -> float:
 
 
 def _growth(report: Report, engine: Engine, texts: list[str]) -> None:
-    rivals = {"one": lambda: engine.triples(texts), "ten": lambda: engine.triples(texts * 10)}
-    seconds = side_by_side(rivals, 2)
-    report.must("ten times the text", seconds["ten"] / seconds["one"], "times as long", at_most=11)
+    """The small job is run ten times, so that both sides meet as much of the machine's noise."""
+    rivals = {
+        "one": lambda: [len(engine.triples(texts)) for _ in range(10)],
+        "ten": lambda: engine.triples(texts * 10),
+    }
+    seconds = side_by_side(rivals, 3)
+    growth = 10 * seconds["ten"] / seconds["one"]
+    report.must("ten times the text", growth, "times as long", at_most=11)
 
 
 def _served(report: Report, engine: Engine, texts: list[str]) -> None:
@@ -105,7 +110,7 @@ def _served(report: Report, engine: Engine, texts: list[str]) -> None:
                 "gRPC, 32 callers": lambda: list(callers.map(sp.extractor.triples, zip(texts))),
                 "bus": over_the_bus,
             }
-            seconds = side_by_side(rivals, 3)
+            seconds = side_by_side(rivals, 5)
         bus.close()
     library = seconds.pop("library")
     for name, taken in seconds.items():

@@ -83,3 +83,16 @@ def test_a_caller_who_has_gone_leaves_no_work_behind():
     gate.opened.set()
     queue.close()
     assert len(gate.batches) == 1
+
+
+def test_a_crowd_of_callers_is_shared_evenly_between_the_workers():
+    queue, gate = Queue(2), Gate()
+    with ThreadPoolExecutor(10) as pool:
+        for n in range(10):
+            pool.submit(queue.map, gate, [str(n)])
+            while sum(map(len, gate.batches)) + len(queue._turns[0]) <= n:
+                time.sleep(0.001)
+        gate.opened.set()
+    queue.close()
+    assert sorted(text for batch in gate.batches for text in batch) == list("0123456789")
+    assert max(map(len, gate.batches)) <= 5

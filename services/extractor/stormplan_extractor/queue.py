@@ -1,5 +1,6 @@
 """Batching across callers: whatever waits when a worker comes free is run together."""
 
+import math
 import os
 import sys
 from collections import deque
@@ -17,7 +18,7 @@ Work = Callable[[list[str]], Sequence[Any]]
 BATCH_BYTES = 12_000
 """Text in one batch: about half a second of a core, and so the longest wait for a worker."""
 LINGER = 0.03
-"""Seconds that a batch waits for as many callers as the last ones had; small ones are slow."""
+"""Seconds that a worker waits for its share of the recent callers; small batches are slow."""
 MAX_WAITING_BYTES = 400 << 20
 BULK_NICENESS = 7
 """A flood then gets a fifth of a core that a replan, in another process, wants too."""
@@ -40,9 +41,10 @@ class Queue:
         self._changed = Condition()
         self._closed = False
         self._urgent = 0
-        """Batches that are being run, and are not bulk."""
-        self._callers = 1.0
-        """How many callers such batches have lately served."""
+        """Callers in the batches that are being run, and are not bulk."""
+        self._present = self._crowd = 0
+        """Callers who are here with such work, and the most that lately were."""
+        self._count = workers
         # A thread cannot take its priority back, so bulk work has threads of its own.
         kinds = (False, True) * workers
         self._workers = [Thread(target=self._serve, args=(bulk,), daemon=True) for bulk in kinds]
@@ -61,11 +63,13 @@ class Queue:
         Bulk work runs only when no other is waiting.
         """
         order = sorted(range(len(texts)), key=lambda at: -len(texts[at]))
-        pieces = _pieces(work, [texts[at] for at in order], len(self._workers) // 2)
+        pieces = _pieces(work, [texts[at] for at in order], self._count)
         size = sum(piece.size for piece in pieces)
         with self._changed:
             if self._closed or self._waiting + size > MAX_WAITING_BYTES:
                 raise Busy("the extractor's queue is full; try again shortly")
+            self._present += not bulk
+            self._crowd = max(self._crowd, self._present)
             if pieces:
                 self._waiting += size
                 self._turns[bulk].append(deque(pieces))
@@ -80,6 +84,8 @@ class Queue:
         finally:
             for piece in pieces:
                 piece.result.cancel()
+            with self._changed:
+                self._present -= not bulk
         placed = dict(zip(order, results, strict=True))
         return [placed[at] for at in range(len(texts))]
 
@@ -98,7 +104,7 @@ class Queue:
             self._run([piece for piece in batch if piece.result.set_running_or_notify_cancel()])
             if not bulk:
                 with self._changed:
-                    self._urgent -= 1
+                    self._urgent -= len(batch)
                     self._changed.notify_all()
 
     def _run(self, batch: list[_Piece]) -> None:
@@ -126,21 +132,26 @@ class Queue:
 
         def is_gathered() -> bool:
             is_large = sum(pieces[0].size for pieces in turns) >= BATCH_BYTES // 2
-            return bulk or self._closed or is_large or len(turns) >= round(self._callers)
+            expected = min(share(), self._crowd - self._urgent)
+            return bulk or self._closed or is_large or len(turns) >= expected
+
+        def share() -> int:
+            """Equal batches end in turn, so one worker runs while the other's callers return."""
+            return len(turns) if bulk else max(1, math.ceil(self._crowd / self._count))
 
         with self._changed:
             while not self._closed:
                 self._changed.wait_for(is_due)
-                self._changed.wait_for(is_gathered, LINGER)
+                if not self._changed.wait_for(is_gathered, LINGER):
+                    self._crowd = self._present
                 if turns:
                     break
             if not turns:
                 return None
-            self._urgent += not bulk
             batch: list[_Piece] = []
             size = 0
             served = []
-            for _ in range(len(turns)):
+            for _ in range(min(len(turns), share())):
                 pieces = turns.popleft()
                 head = pieces[0]
                 if batch and (head.work != batch[0].work or size + head.size > BATCH_BYTES):
@@ -152,7 +163,7 @@ class Queue:
             turns.extend(filter(None, served))
             self._waiting -= size
             if not bulk:
-                self._callers = (self._callers + len(batch)) / 2
+                self._urgent += len(batch)
             return batch
 
 

@@ -19,10 +19,11 @@ class Crf:
         self._bound = np.where(layer.continuing(), transitions, FORBIDDEN).astype(np.float32)
         self._into = np.stack([self._free.T, self._bound.T])
         self._odds = np.exp(self._free, dtype=np.float64)
-        self._inner = np.arange(2, layer.size, 2)
-        self._from_first = self._free[self._inner - 1, self._inner, None]
-        self._from_inner = self._free[self._inner, self._inner, None]
-        self._to_first = np.ascontiguousarray(self._free[:, 1::2, None])
+        inner = np.arange(2, layer.size, 2)
+        self._from_first = self._free[inner - 1, inner, None]
+        self._from_inner = self._free[inner, inner, None]
+        self._to_opening = np.ascontiguousarray(self._free[:, np.r_[0, inner - 1], None])
+        """To the tags that may follow any: outside, and each label's first."""
 
     def viterbi(
         self, emissions: Floats, lengths: Integers, bound: Flags
@@ -32,14 +33,16 @@ class Crf:
         running = _running(lengths, width)
         best = emissions.transpose(1, 2, 0).copy()
         best[0] += self._free[0, :, None]
+        outside, first, inner = best[:, 0], best[:, 1::2], best[:, 2::2]
+        first[1:] += np.float32(FORBIDDEN) * bound.T[1:width, None]
         for at in range(1, width):
-            n = running[at]
-            before, here, held = best[at - 1, :, :n], best[at, :, :n], bound[:n, at]
-            outside = (before + self._free[:, :1]).max(0)
-            here[0] += np.where(held, before[0] + self._free[0, 0], outside)
-            here[1::2] += (before[:, None] + self._to_first).max(0) + FORBIDDEN * held
-            here[2::2] += np.maximum(
-                before[1::2] + self._from_first, before[2::2] + self._from_inner
+            n, last = running[at], at - 1
+            opened = np.maximum.reduce(best[last, :, None, :n] + self._to_opening)
+            np.add(outside[last, :n], self._free[0, 0], out=opened[0], where=bound[:n, at])
+            outside[at, :n] += opened[0]
+            first[at, :, :n] += opened[1:]
+            inner[at, :, :n] += np.maximum(
+                first[last, :, :n] + self._from_first, inner[last, :, :n] + self._from_inner
             )
         rows = np.arange(count)
         final = best[lengths - 1, :, rows]
@@ -63,26 +66,27 @@ class Crf:
         backward = np.ones_like(forward)
         for at in range(emissions.shape[1] - 1, 0, -1):
             n = running[at]
-            step = (backward[:n, at] * odds[:n, at]) @ self._odds.T
-            backward[:n, at - 1] = step / step.sum(1, keepdims=True)
-        joint = forward * backward
+            step = (backward[at, :n] * odds[at, :n]) @ self._odds.T
+            np.divide(step, np.add.reduce(step, 1, keepdims=True), out=backward[at - 1, :n])
+        joint = (forward * backward).swapaxes(0, 1)
         result: Floats = joint / joint.sum(2, keepdims=True)
         return result
 
     def _forward(self, emissions: Floats, lengths: Integers) -> tuple[Floats, Floats, Floats]:
+        """Return the odds and the forward sums, by token and then sequence, and the partition."""
         count, width, _ = emissions.shape
         top = emissions.max(2)
         # The floor keeps every sum clear of zero.
+        odds = np.exp(np.maximum(emissions - top[..., None], -30)).swapaxes(0, 1)
         # In single precision a score's last digit would depend on the size of its batch.
-        odds = np.exp(np.maximum(emissions - top[..., None], -30), dtype=np.float64)
-        forward = np.ones_like(odds)
-        sums = np.ones((count, width))
+        forward = np.ones(odds.shape)
+        sums = np.ones((width, count, 1))
         for at, n in enumerate(_running(lengths, width)):
-            step = (forward[:n, at - 1] @ self._odds if at else self._odds[0]) * odds[:n, at]
-            sums[:n, at] = total = step.sum(1)
-            forward[:n, at] = step / total[:, None]
+            step = (forward[at - 1, :n] @ self._odds if at else self._odds[0]) * odds[at, :n]
+            total = np.add.reduce(step, 1, keepdims=True, out=sums[at, :n])
+            np.divide(step, total, out=forward[at, :n])
         real = np.arange(width) < lengths[:, None]
-        return odds, forward, ((np.log(sums) + top) * real).sum(1)
+        return odds, forward, ((np.log(sums[..., 0].T) + top) * real).sum(1)
 
 
 def _running(lengths: Integers, width: int) -> list[int]:

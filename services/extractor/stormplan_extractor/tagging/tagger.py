@@ -22,7 +22,7 @@ from stormplan_extractor.tagging.scheme import (
 )
 from stormplan_extractor.tagging.windows import Cutter, Window
 
-TOKEN_BUDGET = 1024
+TOKEN_BUDGET = 512
 """Tokens in one pass of the encoder; more would fall out of a core's cache."""
 DECODE_BUDGET = 8192
 """Tokens decoded together, since a step of Viterbi costs much the same for few as for many."""
