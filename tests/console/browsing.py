@@ -11,7 +11,7 @@ SERIOUS = ("serious", "critical")
 
 
 class Office:
-    """Browsers that note every error, and stop and note every request to another host."""
+    """Browsers that note every error, and every request to another host."""
 
     def __init__(self, browser, url):
         self.browser, self.url, self.trouble = browser, url, []
@@ -20,7 +20,7 @@ class Office:
         context = self.browser.new_context(**{"locale": "en-GB"} | options)
         context.set_default_timeout(PATIENCE)
         context.add_init_script("window.print = () => { window.printed = true }")
-        context.route(lambda url: not url.startswith(self.url), self._stop)
+        context.on("request", self._note)
         page = context.new_page()
         page.on("pageerror", self.trouble.append)
         page.on("console", lambda m: "Security Policy" in m.text and self.trouble.append(m.text))
@@ -28,9 +28,9 @@ class Office:
         sign_in(page, at or self.url, name)
         return page
 
-    def _stop(self, route):
-        self.trouble.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if not request.url.startswith(self.url):
+            self.trouble.append(request.url)
 
 
 def check(page):

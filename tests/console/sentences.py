@@ -26,7 +26,7 @@ def strings(path):
 
 def _unspoken(node):
     if isinstance(node, ast.Call):
-        return ast.unparse(node.func).startswith(("log.", "re.", "sa.text", "ValueError"))
+        return ast.unparse(node.func).startswith(("log.", "re.", "sa.text"))
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 

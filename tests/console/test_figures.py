@@ -79,6 +79,8 @@ def test_a_track_and_an_alert_sent_by_form_are_drawn_in_one_piece_across_the_dat
     eventually(lambda: "alert" in dict(page.locator("#map").evaluate(widths)))
     drawn = dict(page.locator("#map").evaluate(widths))
     assert drawn.pop("frame") < 60
+    page.locator("#map").evaluate("({ map }) => { map.setView([22, 114], 6, { animate: false }) }")
+    expect(page.locator("#map")).to_contain_text("Haikou")
     assert drawn == pytest.approx({"alert": 4, "track": 8, "forecast": 8})
 
 

@@ -22,7 +22,7 @@ from stormplan.model.review import Review
 from stormplan.model.situation import Declaration, Situation
 from stormplan.serving import demo
 from stormplan_desk.console.wording import pieces
-from tests.desk.harbour import REVIEW, Night, duty
+from tests.desk.harbour import REVIEW, WARNED, Night, duty
 
 HIDDEN = r'type="hidden" name="(\w+)" value="(.*?)"'
 
@@ -86,9 +86,11 @@ def test_corrections_are_saved_and_undone_one_by_one(sp, person):
 def test_a_downloaded_problem_is_solved_and_a_broken_one_explained(sp, person):
     here, lin = f"/plans/{sp.desk.upload(REVIEW, 'harbour.md').id}", person("Lin")
     problem = lin.get(f"{here}/pddl", params={"get": "problem"}).content
-    assert "A validated plan" in lin.send_form(f"{here}/solve", {"file": ("p.pddl", problem)}).text
+    solved = lin.send_form(f"{here}/solve", {"file": ("p.pddl", problem)}).text
+    assert "A validated plan" in solved and "Police sign the certificate" in solved
+    lin.cookies["language"] = "zh"
     broken = lin.send_form(f"{here}/solve", {"file": ("p.pddl", problem[:-30])})
-    assert "p.pddl" in broken.text and "A validated plan" not in broken.text
+    assert re.search(r"p.pddl 第 \d+ 行：此处的左括号没有闭合", broken.text)
 
 
 def test_a_transfer_makes_a_new_plan_with_the_other_citys_names(sp, person):
@@ -228,6 +230,31 @@ def test_one_hazards_response_is_converted_to_anothers_after_a_preview(sp, perso
     standing = [one for one in sp.desk.incident(night.id).standings if one.phase == "response"]
     assert [(one.hazard, one.level) for one in standing] == [("flood", "II")]
     assert night.states()["f"] == "planned"
+
+
+def test_a_warning_is_chosen_and_lifted_on_the_overview_after_a_preview(sp, person):
+    night, lin = Night.open(sp.desk, review=WARNED), person("Lin")
+    here = f"/incidents/{night.id}"
+    for button, state in (("Orange Warning", "planned"), ("Orange Warning is lifted", "waiting")):
+        link = re.search(f'href="([^"]+)">{button}<', lin.get(here).text)[1]
+        preview = lin.get(html.unescape(link)).text
+        assert "close the schools" in preview
+        lin.send_form(f"{here}/amend", **dict(re.findall(HIDDEN, preview)))
+        assert (night.states()["schools"], night.states()["sign"]) == (state, "planned")
+        shown = '"signal rung-2">Orange Warning' in lin.get(f"{here}/checklist").text
+        assert shown == (state == "planned")
+
+
+def test_a_checklist_without_its_standing_duties_is_printed_so_and_says_so(sp, person):
+    duties = *REVIEW.reading.duties, duty("lead", None, "Mayor", "lead", "the work")
+    review = replace(REVIEW, reading=replace(REVIEW.reading, duties=duties))
+    here, lin = f"/incidents/{Night.open(sp.desk, 'II', review=review).id}", person("Lin")
+    assert "lead the work" in lin.get(f"{here}/print").text
+    link = re.search(r'href="([^"]+/print[^"]*)"', lin.get(f"{here}/checklist?levelled=1").text)[1]
+    printed = lin.get(link).text
+    assert "lead the work" not in printed
+    for words in ("only part of the checklist", "close the bridge", "sail ferries"):
+        assert words in printed
 
 
 def test_a_fact_from_a_message_changes_the_plan_only_once_confirmed(sp, person):

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stormplan.model.language import lexicon
 from stormplan_compiler.assessing import conditions
 from stormplan_desk.console.translation import Translator
 from stormplan_desk.console.wording import HERE, Wording, catalogue
@@ -28,7 +29,10 @@ HEARD = """
     services/compiler/*/reviewing/cells.py services/compiler/*/reviewing/correcting.py
     services/cloner/*/advice.py services/cloner/*/familiar.py services/cloner/*/gauges.py
     services/cloner/*/reservoir/advice.py
-    services/extractor/*/documents/**/*.py services/ingest/*/tracks/__init__.py
+    services/extractor/*/documents/**/*.py services/ingest/*/alerts/cap.py
+    services/ingest/*/tracks/[_afisw]*.py services/compiler/*/checking.py
+    services/planner/*/solving/downward.py services/planner/*/solving/solver.py
+    services/desk/*/signals.py src/stormplan/model/pddl/*.py src/stormplan/xml.py
     services/planner/*/planning.py services/planner/*/following/pddl/clauses.py
     services/planner/*/following/pddl/duties.py services/planner/*/following/pddl/follower.py
     src/stormplan/caller.py src/stormplan/errors.py src/stormplan/text.py
@@ -83,6 +87,13 @@ def test_each_sentence_that_a_service_says_to_an_officer_has_its_chinese():
             "Lin 已于2020 9月8日 14:05 将该任务填报为“受阻”，本次操作未记录",
         ),
         ("a: b.doc: an RTF file; save it as .docx", "a：b.doc：这是 RTF 文件，请另存为 .docx"),
+        (
+            "a.pddl, line 3: type agncy is not in the domain; did you mean agency?",
+            "a.pddl 第 3 行：领域文件中没有类型 agncy，是否指 agency？",
+        ),
+        ("a, line 9: done is not a declared object", "a 第 9 行：对象 done 未声明"),
+        ("no actions can bring about (a) and 7 more", "没有任何动作能够达成 (a) 等（另有 7 项）"),
+        ("a.dat: line 2: the wind 'x' is no number", "a.dat 第 2 行：风速“x”不是数字"),
         ("the incident's name is empty", "事件名称不能为空"),
         ("Something {new} happened", "Something {new} happened"),
     ],
@@ -95,6 +106,12 @@ def test_a_clones_rule_is_translated_with_its_quantities_and_dates():
     rule = "When surplus > 3 and the date is after 5 Jun, release = 0.3·inflow_7d + 2e-05."
     chinese = "当 超蓄量 > 3 且 日期 > 6月5日 时，泄量 = 0.3·7日平均入库量 + 2e-05。"
     assert (Wording("zh").rule(rule), Wording("en").rule(rule)) == (chinese, rule)
+
+
+def test_each_hazard_has_a_name_and_a_wind_its_force_in_chinese():
+    assert set(lexicon("en", "force")["hazards"]) <= set(catalogue("values")["hazard"])
+    winds = [Wording("zh").wind(knots) for knots in (64, 87, 125)]
+    assert winds == ["12级 · 33 米/秒", "14级 · 45 米/秒", "17级以上 · 64 米/秒"]
 
 
 def test_what_a_recommendation_assumes_is_said_in_chinese():

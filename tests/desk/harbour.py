@@ -3,7 +3,7 @@
 import os
 import signal
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from uuid import uuid4
 
@@ -53,6 +53,20 @@ READING = Reading(
 REVIEW = Review(
     reading=READING,
     orders=(Order(before="inspect", after="repair"), Order(before="repair", after="sign")),
+)
+WARNED = replace(
+    REVIEW,
+    reading=replace(
+        READING,
+        scales=(
+            Ladder(hazard="typhoon", levels=("Yellow Warning", "Orange Warning", "Red Warning")),
+        ),
+        duties=(
+            *READING.duties,
+            duty("boats", "Yellow Warning", "Harbour Master", "recall", "the boats"),
+            duty("schools", "Orange Warning", "Education Bureau", "close", "the schools"),
+        ),
+    ),
 )
 
 
@@ -146,9 +160,7 @@ class Office:
 @contextmanager
 def paused(deployment, *names):
     """Stop processes from answering. Killed, they would be started again at once."""
-    pids = [deployment.pids[name] for name in names]
-    for pid in pids:
-        os.kill(pid, signal.SIGSTOP)
+    pids = deployment.pause(*names).values()
     try:
         yield
     finally:

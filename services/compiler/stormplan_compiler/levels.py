@@ -47,12 +47,13 @@ def _likeness(level: str, spelling: str) -> tuple[bool, int]:
 
 
 def declared_level(spelling: str, levels: Sequence[str]) -> str | None:
-    """Also take "1" for OPCON 1, and a whole title: "Stage 3: Cyclone Warning"."""
+    """Also take "1" for OPCON 1, a warning's colour, and a title: "Stage 3: Cyclone Warning"."""
     if level := find_level(spelling, levels):
         return level
     title = re.split(r"[:：(（]| [-–—] ", spelling)[0]
     ends = [own for own in levels if find_level(spelling, own.split()[-1:]) and " " in own]
     ends = [own for own in ends if len(own.split()[-1]) <= 3]
+    ends = ends or [own for own in levels if fold(re.split(" |(?<=色)", own)[0]) == fold(spelling)]
     return find_level(title, levels) or (ends[0] if len(ends) == 1 else None)
 
 

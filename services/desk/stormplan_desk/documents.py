@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from stormplan.errors import BadInput, Conflict, NotFound
 from stormplan.model.desk.documents import Document
+from stormplan.model.reading import Reading
 from stormplan.model.review import Review
 from stormplan_desk import limits, packing
 from stormplan_desk.record import audit, feed, jobs
@@ -69,7 +70,7 @@ def describe(write: Write, id: str, review: Review, version: int) -> None:
         version=version,
         title=reading.title.replace("\0", ""),
         language=reading.language,
-        ladders=packing.pack_ladders(reading.ladders),
+        ladders=packing.pack_ladders(reading),
         duties=len(review.duties),
         unread=len(review.unread),
     )
@@ -126,7 +127,8 @@ def remove(write: Write, id: str) -> Document:
 
 
 def _document(row: sa.RowMapping) -> Document:
-    document = Document(**{**row, "ladders": packing.ladders(row["ladders"])})
+    levels = packing.unpack(Reading, row["ladders"])
+    document = Document(**{**row, "ladders": levels.ladders, "scales": levels.scales})
     if not document.version:
         return replace(document, state="failed" if row["state"] == "failed" else "reading")
     state: Any = "approved" if document.approved == document.version else "draft"

@@ -12,7 +12,7 @@ from stormplan.model.desk.storms import Following
 from stormplan.model.goals import CaseEvent
 from stormplan.model.messages import FeedReport
 from stormplan.model.plan import Plan
-from stormplan.model.reading import Ladder, Reading
+from stormplan.model.reading import Reading
 from stormplan.model.review import Review
 from stormplan.model.situation import Situation
 from stormplan.model.storms import Fix, Site, Storm
@@ -61,12 +61,9 @@ def reading(data: bytes) -> Reading:
     return unpack(Reading, data)
 
 
-def pack_ladders(ladders: Iterable[Ladder]) -> bytes:
-    return pack(Reading(ladders=tuple(ladders)))
-
-
-def ladders(data: bytes) -> tuple[Ladder, ...]:
-    return unpack(Reading, data).ladders
+def pack_ladders(reading: Reading) -> bytes:
+    """Return a reading that holds only its ladders and scales."""
+    return pack(Reading(ladders=reading.ladders, scales=reading.scales))
 
 
 def pack_standings(standings: Iterable[Standing]) -> bytes:

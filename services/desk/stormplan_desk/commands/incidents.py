@@ -54,12 +54,15 @@ def incidents(session: Session) -> None:
 @command
 def declare(
     session: Session,
-    level: Annotated[str | None, typer.Argument(help="In any usual spelling: II, 2, 二级.")] = None,
+    level: Annotated[
+        str | None,
+        typer.Argument(help="In any usual spelling: II, 2, 二级; or a warning: 橙色预警."),
+    ] = None,
     hazard: Hazard = None,
     converts: Annotated[
         str | None, typer.Option(help="The hazard that it takes over from.")
     ] = None,
-    end: Annotated[bool, typer.Option("--end", help="End the response; recovery begins.")] = False,
+    end: Annotated[bool, typer.Option("--end", help="End the response, or the warning.")] = False,
     at: When = None,
     incident: IncidentName = "",
     note: Note = "",

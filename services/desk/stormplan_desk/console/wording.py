@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, tzinfo
@@ -11,9 +12,11 @@ from typing import Any
 
 import jinja2
 
-from stormplan.model.desk.incidents import BoardItem
+from stormplan.model.desk.documents import Document
+from stormplan.model.desk.incidents import BoardItem, Incident
 from stormplan.model.desk.record import AuditEntry
 from stormplan.model.duty import Duty
+from stormplan.model.passage import BEAUFORT
 from stormplan.model.passives import passive
 from stormplan.model.reading import Ladder
 from stormplan.model.storms import KNOT_MS
@@ -22,6 +25,7 @@ from stormplan_desk.console.translation import Translator
 
 HERE = Path(__file__).parent
 LANGUAGES = ("en", "zh")
+URGENT = 0.7
 _PERIOD = re.compile(r"P(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?)?")
 _NAMING = (
     *("uploaded", "read", "corrected", "approved", "adopted", "removed", "opened", "closed"),
@@ -85,6 +89,14 @@ class Wording:
         bare = re.fullmatch(r"[IVX]+|\d", name or "")
         return self.say("Level {name}", name=name) if bare else self.word(name, "phase")
 
+    def wind(self, knots: float) -> str:
+        """Chinese plans give their triggers as forces, and English ones as speeds."""
+        speed = knots * KNOT_MS
+        if self.language == "en":
+            return f"{speed:.0f} m/s · {knots:.0f} kt"
+        force = bisect_right(BEAUFORT, round(speed, 1)) - 1
+        return f"{min(force, 17)}级{'以上' * (force > 17)} · {speed:.0f} 米/秒"
+
     def period(self, iso: str) -> str:
         if not (match := _PERIOD.fullmatch(iso)):
             return iso
@@ -134,8 +146,22 @@ def typhoon_first(ladders: Iterable[Ladder]) -> list[Ladder]:
     return sorted(ladders, key=lambda ladder: ladder.hazard not in ("typhoon", None))
 
 
+def open_scales(document: Document, incident: Incident) -> list[Ladder]:
+    """Return the warnings of the hazards that the incident is about, each series once."""
+    hazards = {one.hazard for one in incident.standings if one.phase != "preparedness"}
+    hazards = hazards or {ladder.hazard for ladder in typhoon_first(document.ladders)[:1]}
+    own = (s for s in document.scales if None in {s.hazard, *hazards} or s.hazard in hazards)
+    return list({scale.levels: scale for scale in reversed(typhoon_first(own))}.values())
+
+
 def rung(level: str | None, ladders: Iterable[Ladder], hazard: str | None) -> int:
-    """Return how severe a level is, from 1, the worst, to 4, or 0 for none."""
+    """Return how severe a level is, from 1, the worst, to 4, or 0 for none.
+
+    Each has a colour, so a level that is named for one keeps its own.
+    """
+    for number, names in enumerate(catalogue("values")["colour"].values(), 1):
+        if re.search(rf"\b{names[0]}\b|{names[1]}", level or "", re.IGNORECASE):
+            return number
     for ladder in ladders:
         rising = [one for one in ladder.levels if one != ladder.closing]
         if ladder.hazard in (hazard, None) and level in rising:
@@ -177,7 +203,8 @@ def templates(language: str) -> jinja2.Environment:
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.globals |= {"_": wording.say, "language": language, "pieces": pieces}
     environment.globals |= {"by_actor": by_actor, "today": lambda zone: datetime.now(zone).date()}
-    environment.globals["static"] = assets.ADDRESS
+    environment.globals |= {"static": assets.ADDRESS, "open_scales": open_scales}
+    environment.globals["urgent_from"] = URGENT
     environment.filters |= {
         "word": wording.word,
         "level": wording.level,
@@ -189,7 +216,7 @@ def templates(language: str) -> jinja2.Environment:
         "rule": wording.rule,
         "subject": wording.subject,
         "from_now": wording.from_now,
-        "wind": lambda knots: f"{knots * KNOT_MS:.0f} m/s · {knots:.0f} kt",
+        "wind": wording.wind,
         "rung": rung,
         "work": work,
         "typhoon_first": typhoon_first,

@@ -16,11 +16,13 @@ from stormplan_desk import (
     amendments,
     board,
     cases,
+    documents,
     incidents,
     marks,
     packing,
     plans,
     reviews,
+    signals,
 )
 from stormplan_desk.record.database import Write, now
 from stormplan_desk.service.part import Part
@@ -61,7 +63,7 @@ class IncidentCalls(Part):
 
     @rpc("viewer")
     def preview_amendment(self, request: pb.AmendRequest, call: Call) -> pb.Preview:
-        amendment = from_proto(Amendment, request.amendment)
+        amendment = self._amendment(request, now())
         incident, task = self._try(request.incident, amendment, now())
         with self.record.read() as db:
             old = plans.checklist(db, incident.id).task
@@ -80,7 +82,7 @@ class IncidentCalls(Part):
         if answer := self.answered(call, request, pb.Incident):
             return answer
         id, at = request.incident, now()
-        amendment = amendments.dated(from_proto(Amendment, request.amendment), at)
+        amendment = self._amendment(request, at)
         trial = None
         try:
             trial = self._try(id, amendment, at, request.seen)
@@ -99,6 +101,26 @@ class IncidentCalls(Part):
             return incident
 
         return self.once(call, request, pb.Incident, record)
+
+    def _amendment(self, request: pb.AmendRequest, at: datetime) -> Amendment:
+        """Read what is asked. A declaration that names a warning is taken as a fact."""
+        amendment = amendments.dated(from_proto(Amendment, request.amendment), at)
+        if not (said := amendment.declaration) or not said.level:
+            return amendment
+        with self.record.read() as db:
+            incident = incidents.get_open(db, request.incident, 0)
+            plan = documents.get(db, incident.document)
+        if not plan.scales:
+            return amendment
+        # The compiler knows each usual spelling of a level and a hazard.
+        asked = Amendment(declaration=replace(said, ends=False))
+        meant = self._try(incident.id, asked, at).task.standings[0]
+        for scale in plan.scales:
+            applies = not meant.hazard or scale.hazard in (meant.hazard, None)
+            if applies and meant.level in scale.levels:
+                said = replace(said, level=meant.level)
+                return signals.as_facts(incident.situation, amendment, said, scale)
+        return amendment
 
     def _try(self, id: str, amendment: Amendment, at: datetime, seen: int | None = None) -> Trial:
         with self.record.read() as db:

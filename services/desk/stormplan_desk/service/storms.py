@@ -78,7 +78,7 @@ class StormCalls(Part):
         return to_proto(pb.StormWatch, self._assessed(incident, watch))
 
     def _assessed(self, incident: Incident, watch: StormWatch) -> StormWatch:
-        """Judge the track and the site's real alerts. The map outlives the compiler."""
+        """Judge the track, real alerts and confirmed warnings. The map outlives the compiler."""
         weather = watch.approach.for_assess if watch.approach else Weather()
         warnings = [
             info.headline if info.event in info.headline else f"{info.event}: {info.headline}"
@@ -86,6 +86,13 @@ class StormCalls(Part):
             if one.real and one.covers
             for info in one.alert.warnings(watch.at)
             if watch.site and covers(info, watch.site)
+        ]
+        with self.record.read() as db:
+            scales = documents.get(db, incident.document).scales
+        warnings += [
+            f"{scale.hazard or ''} {grade}"
+            for scale in scales
+            if (grade := incident.situation.warning(scale.levels))
         ]
         words = "\n".join(dict.fromkeys(warnings))[:MAX_WORDS]
         if weather == Weather() and not words.strip():

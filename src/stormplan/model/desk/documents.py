@@ -26,6 +26,8 @@ class Document:
     duties: int = 0
     unread: int = 0
     ladders: tuple[Ladder, ...] = ()
+    scales: tuple[Ladder, ...] = ()
+    """The warnings or signals that stand beside the response levels."""
     by: str
     at: datetime
 

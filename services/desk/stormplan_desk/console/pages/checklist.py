@@ -6,8 +6,8 @@ from typing import get_args
 from fastapi import APIRouter, Response
 
 from stormplan.errors import NotFound
-from stormplan.model.desk.incidents import Board, MarkState
-from stormplan_desk.console.pages.incidents import STATES, pressing, show
+from stormplan.model.desk.incidents import Board, BoardItem, MarkState
+from stormplan_desk.console.pages.incidents import STANDING, STATES, pressing, show
 from stormplan_desk.console.visit import User, Visit
 
 router = APIRouter()
@@ -22,16 +22,24 @@ def chosen_board(v: Visit, id: str) -> Board:
     return replace(board, items=items)
 
 
-@router.get("/incidents/{id}/checklist")
-def checklist(v: User, id: str) -> Response:
-    board, words = chosen_board(v, id), v["q"].casefold()
-    items = [
+def _wanted(v: Visit, board: Board) -> list[BoardItem]:
+    """Return what the search and the choice of duties leave, and every restriction."""
+    words = v["q"].casefold()
+    found = (
         item
         for item in board.items
         if item.state == "forbidden"
-        or words in f"{item.actor or ''} {item.action} {item.object} {item.quote}".casefold()
-    ]
-    items.sort(key=pressing)
+        or (
+            not (v["levelled"] and item.basis in STANDING)
+            and words in f"{item.actor or ''} {item.action} {item.object} {item.quote}".casefold()
+        )
+    )
+    return sorted(found, key=pressing)
+
+
+@router.get("/incidents/{id}/checklist")
+def checklist(v: User, id: str) -> Response:
+    items = _wanted(v, board := chosen_board(v, id))
     by_state = {state: [item for item in items if item.state == state] for state in STATES}
     steps = [item for item in items if item.state != "forbidden"]
     return show(
@@ -40,6 +48,7 @@ def checklist(v: User, id: str) -> Response:
         board.incident,
         board=board,
         by_state=by_state,
+        mixed=len({item.basis in STANDING for item in board.items}) > 1,
         items=v.paged(by_state[v.choice("state", STATES)] if v["state"] else steps, 50),
         steps={item.step: item for item in board.items},
     )
@@ -48,7 +57,7 @@ def checklist(v: User, id: str) -> Response:
 @router.get("/incidents/{id}/print")
 def printed(v: User, id: str) -> Response:
     board = chosen_board(v, id)
-    board = replace(board, items=tuple(sorted(board.items, key=pressing)))
+    board = replace(board, items=tuple(_wanted(v, board)))
     return show(v, "printed", board.incident, board=board)
 
 

@@ -12,13 +12,16 @@ from stormplan.model.desk.messages import ClusterFilter
 from stormplan.model.plan import zone_named
 from stormplan.model.situation import Capacity, Declaration, Fact
 from stormplan_desk.console.visit import User, Visit
+from stormplan_desk.console.wording import URGENT
 
 router = APIRouter()
 LOG_PAGE = 400
 WALL_ROWS = 6
 TROUBLE = ("overdue", "missed", "blocked")
 STATES = get_args(ItemState)
-_BASES = {"inherited": 1, "carried": 1, "response": 2, "phase": 2}
+STANDING = ("response", "phase")
+"""The bases of the duties that are written under no level."""
+_BASES = {"inherited": 1, "carried": 1} | dict.fromkeys(STANDING, 2)
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 
@@ -65,6 +68,7 @@ def overview(v: User, id: str) -> Response:
         ),
         watch=desk.storm_watch(id),
         proposals=desk.proposals(id),
+        urgent=desk.clusters(ClusterFilter(states=("new",), min_urgency=URGENT), limit=1).total,
         public=v.office.accounts.setting("public") == id,
     )
 

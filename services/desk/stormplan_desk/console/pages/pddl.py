@@ -1,5 +1,6 @@
 """A level's plan and PDDL by either method, and solving a problem of one's own against it."""
 
+import re
 from threading import Lock
 from typing import get_args
 
@@ -18,6 +19,8 @@ from stormplan_desk.console.wording import typhoon_first
 
 router = APIRouter()
 SOLVE_SECONDS = 20
+_TITLE = re.compile(r"\(must-\S+ (\S+) [^;\n]*; (.+)")
+"""A compiled problem says in a comment what each duty is."""
 FORMATS: tuple[Format, ...] = ("html", "xlsx")
 
 
@@ -53,7 +56,9 @@ def pddl(v: User, id: str) -> Response:
 def solve(v: User, id: str) -> Response:
     (data, name), (review, task, _) = v.file(), compiled(v, v.sp.desk.document(id), v["at"])
     faults, solution = v.sp.compiler.check_problem(review, data, name, task.method), None
+    problem = decode(data, name)
     if not any(fault.fatal for fault in faults):
         names = "domain.pddl", name
-        solution = v.sp.planner.solve(task.domain, decode(data, name), SOLVE_SECONDS, names=names)
-    return v.page("solution", faults=faults, solution=solution)
+        solution = v.sp.planner.solve(task.domain, problem, SOLVE_SECONDS, names=names)
+    titles = dict(_TITLE.findall(problem))
+    return v.page("solution", faults=faults, solution=solution, titles=titles)

@@ -10,10 +10,10 @@ from fastapi.responses import JSONResponse
 from stormplan.caller import Caller
 from stormplan.client import Client
 from stormplan.errors import BadInput, NotFound
+from stormplan.model.desk.documents import Document
 from stormplan.model.desk.incidents import Incident
 from stormplan.model.desk.storms import StormWatch
 from stormplan.model.plan import zone_named
-from stormplan.model.reading import Ladder
 from stormplan_desk.console.pages.incidents import show
 from stormplan_desk.console.pages.storms import shapes_of
 from stormplan_desk.console.visit import Anyone, User, Visit
@@ -25,7 +25,7 @@ GUIDANCE_CHARACTERS = 4000
 
 class Published(NamedTuple):
     incident: Incident
-    ladders: tuple[Ladder, ...]
+    document: Document
     watch: StormWatch
 
 
@@ -54,7 +54,7 @@ def _published(sp: Client, id: str) -> Published:
     incident, watch = sp.desk.incident(id), sp.desk.storm_watch(id)
     alerts = tuple(one for one in watch.alerts if one.alert.scope == "Public")
     watch = StormWatch(at=watch.at, storm=watch.storm, alerts=alerts)
-    return Published(incident, sp.desk.document(incident.document).ladders, watch)
+    return Published(incident, sp.desk.document(incident.document), watch)
 
 
 def _public(v: Visit) -> Published:

@@ -178,7 +178,8 @@ const sending = new WeakSet();
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.method !== "post") return;
+  // A field named "method" or "action" hides the form's property of that name.
+  if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
   if (sending.has(form) || (form.dataset.ask && !confirm(form.dataset.ask))) return;
   const data = new FormData(form, event.submitter), bar = $("progress", form);
@@ -215,6 +216,7 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("change", ({ target }) => {
   if ("submit" in target.dataset) target.form.requestSubmit();
+  if ("reveals" in target.dataset) target.form.elements.password.type = target.checked ? "text" : "password";
   if ("all" in target.dataset) {
     for (const box of target.form.elements) if (box.type === "checkbox") box.checked = target.checked;
   }

@@ -3,7 +3,7 @@ import { colour, text as label } from "./figure.js";
 
 const element = document.getElementById("map");
 const map = L.map(element, { preferCanvas: true, zoomSnap: 0.25, minZoom: 2, maxZoom: 9, zoomControl: false, scrollWheelZoom: false, dragging: !L.Browser.mobile });
-map.attributionControl.setPrefix("Leaflet").addAttribution("Natural Earth");
+map.attributionControl.setPrefix("Leaflet").addAttribution("Natural Earth, GeoNames");
 L.control.zoom({ zoomInTitle: element.dataset.zoomIn, zoomOutTitle: element.dataset.zoomOut }).addTo(map);
 L.control.scale({ imperial: false }).addTo(map);
 map.setView([20, 122], 4);
@@ -53,6 +53,28 @@ fetch("/coast.json").then((response) => response.json()).then((lands) => {
   element.dataset.coast = "drawn";
 });
 
+// The largest cities in view are named, as far as their names do not touch.
+fetch(new URL("cities.json", import.meta.url)).then((response) => response.json()).then((cities) => {
+  map.createPane("cities").style.zIndex = 300;
+  const names = L.layerGroup().addTo(map), chinese = document.documentElement.lang.startsWith("zh");
+  function name() {
+    const seen = map.getBounds(), taken = [];
+    names.clearLayers();
+    for (const [lat, lon, english, han] of cities) {
+      const at = L.latLng(lat, lon + 360 * Math.round((map.getCenter().lng - lon) / 360));
+      if (!seen.contains(at)) continue;
+      const words = (chinese && han) || english, { x, y } = map.latLngToContainerPoint(at);
+      const room = L.bounds([x - 14, y - 14], [x + 22 + words.length * (words === han ? 12 : 7), y + 14]);
+      if (taken.some((other) => other.intersects(room))) continue;
+      taken.push(room);
+      const icon = L.divIcon({ html: label(words), className: "city", iconSize: [5, 5] });
+      L.marker(at, { icon, pane: "cities", interactive: false, keyboard: false }).addTo(names);
+    }
+  }
+  map.on("moveend", name);
+  name();
+});
+
 async function draw() {
   const response = await fetch(element.dataset.source, { headers: { "X-Console": "1" } });
   const text = await response.text();
@@ -70,7 +92,8 @@ async function draw() {
     style: ({ properties }) => ({ ...STYLES[properties.shows], ...strength(properties) }),
     pointToLayer: ({ properties }, at) => L.circleMarker(at, STYLES[properties.shows]),
     onEachFeature({ properties: { time, wind_kt, event } }, layer) {
-      const words = [event, time && clock.format(new Date(time)), wind_kt && `${Math.round(wind_kt)} kt`];
+      const wind = wind_kt && `${Math.round(wind_kt * 1852 / 3600)} m/s · ${Math.round(wind_kt)} kt`;
+      const words = [event, time && clock.format(new Date(time)), wind];
       if (words.some(Boolean)) layer.bindTooltip(label(words.filter(Boolean).join(" · ")));
     },
   };
