@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from pathlib import Path
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -11,6 +12,7 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import GroupKFold
 from sklearn.svm import LinearSVC
 
+import stormplan
 from benchmarks.harness import Report, shared
 from stormplan_extractor.tagging.runtime import Model
 from stormplan_extractor.training.scores import f1
@@ -19,6 +21,8 @@ from stormplan_extractor.triage.features import Seen
 from stormplan_extractor.triage.triager import names, scores, urgency
 
 TASKS = {"informative": "crisislex_t26", "category": "humaid"}
+DANGER = Path(__file__).with_name("triage_danger.txt")
+"""Invented, model-labelled and never trained on; `!` marks a danger to life that is implied."""
 
 
 def run(report: Report) -> None:
@@ -27,6 +31,18 @@ def run(report: Report) -> None:
     seen = see_all(Model(), labelled)
     report.figure("encoding", len(seen) / (time.perf_counter() - start), "messages/s")
     compare(report, labelled, seen)
+    _implied(report)
+
+
+def _implied(report: Report) -> None:
+    lines = DANGER.read_text("utf-8").splitlines()
+    with stormplan.connect() as sp:
+        found = sp.extractor.triage(line.lstrip("!") for line in lines)
+    dangerous = np.array([line.startswith("!") for line in lines])
+    urgent, kept = np.array([(one.urgency > 0.5, one.informative) for one in found]).T
+    report.figure("implied danger: kept as informative", kept[dangerous].mean())
+    report.figure("implied danger: urgency over 0.5", urgent[dangerous].mean())
+    report.figure("no danger: urgency over 0.5", urgent[~dangerous].mean())
 
 
 def compare(report: Report, labelled: Sequence[Message], seen: Sequence[Seen]) -> None:
