@@ -9,6 +9,7 @@ from stormplan.model.review import Review
 from stormplan_compiler.levels import find_level, hours_from_landfall
 from tests.compiler.made import LEVELS, clause, compiled, duty, hour, ids, reading
 
+STAGES = ("Readiness", "Action")
 FORECASTS = "监测预报单位 | 报送 | 监测预报信息"
 PROVINCE = reading(
     clause(None, duty("watch", "成员单位 | 加强 | 值班")),
@@ -470,3 +471,39 @@ def test_the_steps_of_signing_a_lower_level_do_not_carry_forward():
     plan = reading(clause("IV", *signing))
     assert ids(compiled(plan, "IV").steps) == ["propose", "check", "report"]
     assert ids(compiled(plan, "III").steps) == ["report"]
+
+
+def test_those_who_attend_a_replaced_meeting_go_with_it():
+    def meeting(level, chair, guests):
+        chairs = duty(f"chair{level}", f"省防指{chair} | 主持 | 会商")
+        return clause(level, chairs, duty(f"attend{level}", f"{guests} | 参加 | "))
+
+    plan = reading(meeting("IV", "秘书长", "联络员"), meeting("II", "指挥长", "各成员"))
+    assert ids(compiled(plan, "II").steps) == ["chairII", "attendII"]
+
+
+def test_a_bare_verb_is_listed_once_where_a_higher_level_repeats_its_sentence():
+    said = "各主管部门做好防洪工程调度、抢险救灾和人员避险转移安置，提前研判，{}采取停工措施。"
+    plan = reading(
+        clause("IV", duty("low", "各主管部门 | 研判 | "), text=said.format("及时")),
+        clause("III", duty("other", "各主管部门 | 研判 | "), text="各主管部门收集雨情并研判。"),
+        clause("II", duty("high", "各主管部门 | 研判 | "), text=said.format("果断")),
+    )
+    assert ids(compiled(plan, "II").steps) == ["other", "high"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        {"timing": ("Upon action activation of the framework",)},
+        {"condition": "in the event that the action trigger is activated"},
+    ],
+)
+def test_a_duty_upon_a_levels_activation_belongs_to_that_level(words):
+    plan = reading(clause(None, duty("pay", "Fund | pay | grants", **words)), levels=STAGES)
+    assert [ids(compiled(plan, level).steps) for level in STAGES] == [[], ["pay"]]
+
+
+def test_a_levels_duty_does_not_wait_for_its_trigger_to_be_confirmed_again():
+    warn = duty("warn", "Fund | warn | farmers", condition="If the trigger is reached (at sea)")
+    assert ids(compiled(reading(clause("Action", warn), levels=STAGES), "Action").steps) == ["warn"]

@@ -285,3 +285,17 @@ def test_information_that_several_bodies_give_out_links_to_none_of_them():
     ]
     assert pairs(compiled(reading(*sources, act), "IV")) == {}
     assert set(pairs(compiled(reading(sources[0], act), "IV"))) == {("a", "c")}
+
+
+def test_a_proposal_is_checked_and_then_approved():
+    signing = clause(
+        "II",
+        duty("propose", "市防办 | 提出 | 分洪建议"),
+        duty("check", "副指挥长 | 审核 | "),
+        duty("approve", "指挥长 | 批准 | "),
+        text="市防办提出分洪建议，副指挥长审核，指挥长批准。",
+    )
+    assert set(pairs(compiled(reading(signing), "II"))) == {
+        ("propose", "check"),
+        ("check", "approve"),
+    }

@@ -223,3 +223,13 @@ def test_where_the_edition_changed_the_same_thing_it_wins_with_a_note():
     assert "new-boats" in duties
     for news in ("in place of yours", "is back because it changed", "not in the new edition"):
         assert any(news in note for note in carried.notes)
+
+
+def test_an_officer_can_give_a_duty_a_time_of_day_or_of_landfall():
+    edits = [
+        EditDuty(duty="boats", cells={"timing": "12 hours before landfall"}),
+        EditDuty(duty="gates", cells={"timing": "daily by 07:00"}),
+    ]
+    timings = {step.id: step.timing for step in compiled(correct(PLAN, edits), "III").steps}
+    assert timings["boats"].latest == -timedelta(hours=12)
+    assert (timings["gates"].clock, timings["gates"].every) == (("07:00",), timedelta(days=1))

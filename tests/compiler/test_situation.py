@@ -219,3 +219,37 @@ def test_a_duration_is_assumed_until_an_officer_gives_one():
 def test_an_interval_that_is_no_duration_is_reported():
     plan = reading(clause("IV", duty("a", "Met | report | winds", every="PT0S")))
     assert "PT0S" in compiled(plan, "IV").warnings[0]
+
+
+def test_a_flood_warnings_duties_wait_in_a_typhoon_where_the_two_share_their_levels():
+    plan = reading(
+        clause("IV", duty("boats", "海事局 | 召回 | 船只"), hazard="typhoon"),
+        clause(
+            None, duty("rain", "各镇 | 转移 | 群众", condition="发布暴雨预警时"), hazard="flood"
+        ),
+        clause(
+            None, duty("dry", "各镇 | 组织 | 送水", condition="发布旱情预警时"), hazard="drought"
+        ),
+    )
+    task = compiled(plan, "IV")
+    assert [waiting.step.id for waiting in task.waiting] == ["rain"]
+    assert [stage.condition for stage in task.later] == ["另行启动抗旱应急响应"]
+    assert "rain" in ids(compiled(plan, "IV", facts=(Fact(condition="发布暴雨预警时"),)).steps)
+
+
+def test_proposing_the_end_waits_during_the_response_and_is_gone_after_it():
+    plan = reading(
+        clause(None, duty("end", "市防办 | 提出 | 响应终止建议"), phase="recovery"),
+        clause(None, duty("mend", "各镇 | 修复 | 水毁工程"), phase="recovery"),
+    )
+    assert [(w.step.id, w.condition) for w in compiled(plan, "IV").waiting] == [
+        ("end", "拟终止应急响应时")
+    ]
+    assert ids(compiled(plan, "IV", {"ends": True}).steps) == ["mend"]
+
+
+def test_raising_a_declared_warning_keeps_the_ticks_of_the_one_below():
+    colours = Ladder(hazard=None, levels=("蓝色预警", "橙色预警"))
+    plan = reading(clause("蓝色预警", duty("check", "各镇 | 检查 | 堤防")), scales=(colours,))
+    task = compiled(plan, *colours.levels, ticks=(Tick(step="check", at=hour(1)),))
+    assert task.steps[0].done

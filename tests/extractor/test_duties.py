@@ -360,3 +360,9 @@ def test_what_someone_once_did_is_no_duty(text, duties):
 )
 def test_a_range_of_intervals_is_due_by_its_longer_end(text, line):
     assert assembled((text, [line], {})).duties[0].every == "PT12H"
+
+
+def test_a_condition_of_several_cases_is_kept_whole():
+    cases = "水位回落、台风影响基本结束，旱情已经解除时"
+    line = "防办 | 提出 | 建议 | C 旱情已经解除时"
+    assert assembled((f"{cases}，防办提出建议。", [line], {})).duties[0].condition == cases

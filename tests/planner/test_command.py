@@ -197,3 +197,11 @@ def test_a_step_is_ticked_and_a_condition_settled_by_what_the_terminal_shows(cli
     for unclear in (("--holds", "the river"), ("--ruled-out", "dabcdef")):
         refused = cli(*plan, *unclear)
         assert (refused.returncode, "fits several" in refused.stderr) == (2, True)
+
+
+def test_a_tick_has_its_author_and_can_be_a_skip_or_taken_back(run, tmp_path):
+    survey = run("--level", "II", *AT_EIGHT).steps["survey"]["id"]
+    later = ("--previous", tmp_path, *AT_EIGHT)
+    (tick,) = run(*later, "--skip", survey, "--by", "night desk").steps["survey"]["ticks"]
+    assert (tick["by"], tick["skipped"]) == ("night desk", True)
+    assert run(*later, "--undo", survey).steps["survey"]["state"] == "planned"

@@ -213,10 +213,48 @@ def test_standing_down_lists_each_duty_that_ends_once_and_counts_the_standing_on
 def test_an_agency_is_found_in_any_case_and_told_of_duties_under_a_like_name(local):
     briefing = Briefing(*long_plan(local, "II"), "water authority")
     assert briefing.actor == "Water Authority"
-    assert "Department of Water" in briefing.lists["warnings"][0].text
+    assert "Department of Water" in briefing.lists["kindred"][0].text
 
 
 def test_a_passive_order_keeps_its_subject_first():
     quote = "Affected ports are closed to inbound traffic."
     closed = duty("a", None, "closed", "Affected ports to inbound traffic", quote=quote)
     assert title(closed) == "Affected ports: closed to inbound traffic"
+
+
+@pytest.mark.parametrize(
+    ("quote", "action", "object", "shown"),
+    [
+        ("Provision of cash.", "Provision", "cash", "Provision of cash"),
+        ("Tents will be stocked and renewed.", "renewed", "Tents", "Tents: renewed"),
+        ("OCHA, as a lead, is drafting a plan.", "drafting", "a plan", "Drafting a plan"),
+    ],
+)
+def test_a_title_reads_as_its_clause_does(quote, action, object, shown):
+    assert title(duty("a", None, action, object, quote=quote)) == shown
+
+
+def test_an_agencys_sheet_lists_what_it_may_share_and_a_groups_name_finds_its_members(local):
+    duties = [
+        duty("own", "Health Dept.", "open", "the clinics"),
+        duty("either", "Health Dept./ Red Cross", "issue", "the kits"),
+        duty("all", "All line departments", "cancel", "leave"),
+        duty("other", "Port Dept.", "close", "the port"),
+        duty("group", "member units", "staff", "the room"),
+    ]
+    groups = (Group(name="member units", members=("Port Dept.", "Police")),)
+    task, plan, _ = planned(local, review(duties, (), {}, groups=groups))
+    assert [line.text for line in Briefing(task, plan, "Health Dept.").lists["kindred"]] == [
+        "Health Dept./ Red Cross: Issue the kits",
+        "All line departments: Cancel leave",
+    ]
+    assert [row.title for row in Briefing(task, plan, "member units").rows] == [
+        "Staff the room"
+    ] * 2
+
+
+def test_words_on_time_that_the_clock_cannot_show_stand_beside_the_step(local):
+    timing = ("on receiving the order", "every 2 hours")
+    duties = [duty("a", "Depot", "report", "stocks", timing=timing, every="PT2H")]
+    (row,) = Briefing(*planned(local, review(duties, (), {}))[:2]).rows
+    assert row.notes == ["on receiving the order"]

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 from stormplan.errors import BadInput
 from stormplan.model.language import lexicon
 from stormplan.model.reading import Clause, Unread
 from stormplan.model.review import Review
+from stormplan.model.script import Script, as_usual
 from stormplan.model.situation import Capacity, Situation
 from stormplan.model.task import Method, SetAside, Stage, Task, Waiting
 from stormplan_compiler import storyframer
@@ -30,17 +32,37 @@ def compile_task(
     if method not in get_args(Method):
         raise BadInput(f'there is no method "{method}"; use {" or ".join(get_args(Method))}')
     model = review if isinstance(review, Model) else Model(review)
-    state = State(model, situation or Situation())
+    state = State(model, _in_usual_characters(situation or Situation(), model.reading.script))
     return replace(
         _compile(state) if method == "stormplan" else storyframer.frame(state),
         title=model.reading.title,
         language=model.language,
+        script=model.reading.script,
         standings=state.standings,
         unread=tuple(_unread(state)),
         capacities=tuple(
             Capacity(name=model.terms.name(capacity.name), teams=capacity.teams)
             for capacity in state.situation.capacities
         ),
+    )
+
+
+def _in_usual_characters(situation: Situation, script: Script | None) -> Situation:
+    usual = partial(as_usual, script=script)
+    return replace(
+        situation,
+        declarations=tuple(
+            replace(
+                one,
+                level=one.level and usual(one.level),
+                hazard=one.hazard and usual(one.hazard),
+                converts=one.converts and usual(one.converts),
+            )
+            for one in situation.declarations
+        ),
+        facts=tuple(replace(fact, condition=usual(fact.condition)) for fact in situation.facts),
+        unavailable=tuple(map(usual, situation.unavailable)),
+        capacities=tuple(replace(one, name=usual(one.name)) for one in situation.capacities),
     )
 
 
@@ -84,12 +106,15 @@ def _later(state: State) -> Iterator[Stage]:
     declared = {None, *(standing.hazard for standing in state.standings)}
     if state.standings[0].level and state.standings[0].hazard and ladders_of(model.reading, None):
         others: dict[str, list[str]] = defaultdict(list)
+        listed = {share.provision for share in state.force.shares.values()}
+        listed |= {share.provision for share, _ in state.force.aside.values()}
         for provision in model.provisions:
-            if provision.hazard not in declared and provision.phase in ("response", "level"):
+            is_elsewhere = provision.hazard not in declared and provision not in listed
+            if is_elsewhere and provision.phase in ("response", "level"):
                 others[provision.hazard or ""].append(provision.duty.section)
-        names = lexicon(state.language, "force")["hazards"]
+        names = lexicon(state.language, "plan")["hazards"]
         for hazard, sections in others.items():
-            condition = message(state.language, "other_hazard", names.get(hazard, [hazard])[0])
+            condition = message(state.language, "other_hazard", names.get(hazard, hazard).lower())
             yield Stage(condition=condition, section=sections[0], duties=len(sections))
 
 

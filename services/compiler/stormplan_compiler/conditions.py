@@ -61,7 +61,10 @@ class Conditions:
 
     def of(self, duty: Duty, phase: str, title: str) -> Iterator[str]:
         """Yield the conditions that a person must settle before the duty is planned."""
-        parts = (part.strip(" ,，:：()（）") for part in re.split("[;；]", duty.condition or ""))
+        parts = (part.strip(" ,，:：") for part in re.split("[;；]", duty.condition or ""))
+        parts = (
+            re.sub(r"^[(（]([^()（）]*)[)）]?$|^([^(（]*)[)）]$", r"\1\2", part) for part in parts
+        )
         if condition := "; ".join(part for part in parts if part and self._is_open(part, duty)):
             if self._says("vague", plain(condition)):
                 yield f"{condition}: {title}"
@@ -85,6 +88,7 @@ class Conditions:
             or self._says("ended", text)
             or self._level_in(text)
             or self._starts(duty, text)
+            or (duty.level and self._says("triggered", text))
             or (landed and cues(self._language, "order", "time", "after_landfall")(text))
         ):
             return False

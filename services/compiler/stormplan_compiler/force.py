@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from stormplan.model.reading import Ladder
 from stormplan.model.task import Basis, Standing
-from stormplan_compiler.levels import Standings, ladder_of, scale_of, scales_of
+from stormplan_compiler.levels import DEFAULT_HAZARD, Standings, ladder_of, scale_of, scales_of
 from stormplan_compiler.overriding import Share, override
 from stormplan_compiler.provisions import Model, Provision
 from stormplan_compiler.words import cues, message, plain
@@ -39,6 +39,7 @@ class Scope:
         self.whole = not model.levels and standing.phase == "response"
         ladder = ladder_of(model.reading, standing)
         levels = ladder.levels[: ladder.levels.index(standing.level) + 1] if ladder else ()
+        self.is_shared = ladder is not None and ladder.hazard is None
         self.closing = ladder is not None and ladder.closing == standing.level
         self.ranks: dict[str, float] = {
             level: rank
@@ -56,7 +57,10 @@ class Scope:
 
     def concerns(self, provision: Provision) -> bool:
         hazard = self.standing.hazard
-        return hazard is None or provision.hazard in (None, hazard)
+        # A typhoon brings rain, so "on a rainstorm warning" needs no second declaration.
+        is_brought = (hazard, provision.hazard) == (DEFAULT_HAZARD, "flood") and self.is_shared
+        waits = provision.phase == "response" and bool(provision.conditions)
+        return hazard is None or provision.hazard in (None, hazard) or (is_brought and waits)
 
     def outdates(self, provision: Provision) -> bool:
         """Whether the duty is to declare another level, and not a higher one from this."""
@@ -70,11 +74,13 @@ class Scope:
             return None
         if self.standing.phase != "response":
             ended = self.standing.phase == "recovery" and provision.phase == "passed"
-            return (
-                (ANY_LEVEL, None, "phase")
-                if ended or provision.phase == self.standing.phase
-                else None
+            if ended or provision.phase == self.standing.phase:
+                return ANY_LEVEL, None, "phase"
+            # A warning often comes before any response is declared, and may outlast it.
+            warned = (
+                name for name in provision.levels if self.beside.get(name, UNWARNED) > UNWARNED
             )
+            return next(((self.beside[name], name, "trigger") for name in warned), None)
         if self.whole or provision.phase == "response":
             return ANY_LEVEL, None, "response"
         if self.closing and provision.phase in ("recovery", "passed"):

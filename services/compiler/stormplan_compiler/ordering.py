@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise, product
 
 from stormplan.model.task import LinkKind, Reason
 from stormplan_compiler import verbs
@@ -15,6 +15,7 @@ from stormplan_compiler.words import Index, covered, cues, plain, tokens
 SHARED = 0.7
 """How much of one object another must hold to be the same information."""
 INFORMS = verbs.LEARNS | verbs.TELLS
+SIGNING = ("request", "report", "approve")
 HOW_TO = 0.6
 """The share of duties that address the reader, from which a text is taken for instructions."""
 
@@ -45,6 +46,7 @@ class Ordering:
         for sentence in self._sentences.values():
             if len(sentence) > 1:
                 yield from self._in_sentence(sentence)
+        yield from self._signed()
         yield from self._sheltered()
         yield from self._ordered()
         yield from self._informed()
@@ -98,6 +100,22 @@ class Ordering:
                 )
             ):
                 yield Found([first], second, "inferred", "information", first.what)
+
+    def _signed(self) -> Iterator[Found]:
+        """In "A proposes, B checks, and C approves", each waits for the one before."""
+        sentences: dict[object, list[Provision]] = defaultdict(list)
+        for provision in self.provisions:
+            duty = provision.duty
+            if duty.modality == "must" and provision.schema in SIGNING:
+                sentences[duty.clause, duty.quote or duty.id].append(provision)
+        for sentence in sentences.values():
+            turns = [list(same) for _, same in groupby(sentence, lambda p: (p.lead, p.schema))]
+            for firsts, seconds in pairwise(turns):
+                # What is approved is named once, so the verbs after the first stand alone.
+                is_bare = seconds[0].what in ("", seconds[0].duty.recipient)
+                if is_bare and "approve" in (firsts[0].schema, seconds[0].schema):
+                    for first, second in product(firsts, seconds):
+                        yield Found([first], second, "inferred", "approval", first.duty.action)
 
     def _sheltered(self) -> Iterator[Found]:
         """A shelter is open before people go there."""

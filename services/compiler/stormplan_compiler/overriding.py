@@ -90,6 +90,14 @@ def override(
         if rank != ranks[-1]:
             versions.add(fresh)
     aside |= dict(_riders(shares, aside))
+    guests = dict(_guests(shares, aside))
+    # What a guest stood for goes on to the meeting that has taken its place.
+    heirs = {
+        step: (old, guests[new.id][1])
+        for step, (old, new) in aside.items()
+        if new and new.id in guests
+    }
+    aside |= guests | heirs
     return [share for share in shares if share.id not in aside], aside
 
 
@@ -106,6 +114,28 @@ def _riders(
         provision, duty = share.provision, share.provision.duty
         new = intervals.get((share.actor, duty.clause, duty.quote, provision.schema))
         if new and share.id not in aside and (duty.modality == "may" or not provision.words):
+            yield share.id, (share, new)
+
+
+def _guests(
+    shares: Sequence[Share], aside: dict[str, tuple[Share, Share | None]]
+) -> Iterator[tuple[str, tuple[Share, Share | None]]]:
+    """Yield who attends a replaced meeting, if the one in its place says who attends that."""
+
+    def sentence(share: Share) -> Hashable:
+        return share.provision.duty.clause, share.provision.duty.quote
+
+    guests = [s for s in shares if s.provision.schema == "staff" and not s.provision.what]
+    guests = [share for share in guests if share.provision.chair is None]
+    attended = set(map(sentence, guests))
+    meetings = {
+        sentence(old): new
+        for old, new in aside.values()
+        if old.provision.schema == "convene" and new and new.rank > old.rank
+        if sentence(new) in attended
+    }
+    for share in guests:
+        if share.id not in aside and (new := meetings.get(sentence(share))):
             yield share.id, (share, new)
 
 
@@ -179,6 +209,9 @@ class Versions:
         repeated = higher.duty.quote == lower.duty.quote and lower.verb == higher.verb
         # "Attend" alone is about its level's meeting.
         by_level = repeated or higher.chair is not None or higher.schema == "staff"
+        if not (by_level or lower.words):
+            quotes = (tokens(one.duty.quote, language) for one in (lower, higher))
+            by_level = covered(*quotes) >= COVERED
         return (
             (
                 covered(lower.words, higher.words) >= COVERED

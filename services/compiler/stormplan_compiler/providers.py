@@ -159,8 +159,9 @@ class Providers:
             )
             return (round(fit(other), 1), *near, other.number < dependant.number)
 
-        best = max(map(standing, fitting), default=())
-        rivals = [other for other in fitting if standing(other) == best]
+        standings = {other: standing(other) for other in fitting}
+        best = max(standings.values(), default=())
+        rivals = [other for other, own in standings.items() if own == best]
         return sorted(rivals, key=lambda other: abs(other.number - dependant.number))[:RIVALS]
 
 

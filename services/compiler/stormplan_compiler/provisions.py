@@ -21,7 +21,7 @@ from stormplan_compiler.levels import find_level, hours_from_landfall
 from stormplan_compiler.sections import Sections, ungraded
 from stormplan_compiler.terms import Terms, tier
 from stormplan_compiler.timing import timing_of
-from stormplan_compiler.words import Tokens, cues, fold, plain, stem, tokens
+from stormplan_compiler.words import Tokens, cues, fold, message, plain, stem, tokens
 
 MAX_SHARES = 100_000
 REACH = 200
@@ -64,6 +64,8 @@ class Provision:
     bearers: tuple[tuple[str, str | None], ...] = ()
     """The id of each step that it gives, and who does it."""
     group: str | None = None
+    presumed: bool = False
+    """Whether the group is a general name, whose bodies the compiler inferred."""
     from_winds: bool = False
     """Whether its time counts from the arrival of the winds, and not of the centre."""
     chair: str | None = None
@@ -158,12 +160,22 @@ class Model:
             ungraded(named, language) if provision.triggered else named, language
         )
         provision.conditions += tuple(self._conditions.of(duty, provision.phase, provision.title))
+        if self.levels and provision.phase == "recovery" and self._ends_response(provision):
+            provision.phase = "response"
+            provision.conditions = provision.conditions or (message(language, "ending"),)
         members = self._members_of(provision.actor) if provision.actor else ()
         provision.group = provision.actor if members else None
+        provision.presumed = provision.actor in terms.presumed
         provision.bearers = tuple((duty.id + suffix, member) for suffix, member in members) or (
             (duty.id, provision.actor),
         )
         return provision
+
+    def _ends_response(self, provision: Provision) -> bool:
+        """Whether it is to propose or sign the end, which must be done before recovery opens."""
+        ending, ended = (cues(self.language, "force", name) for name in ("ending", "ended"))
+        quote = plain(provision.duty.quote)
+        return ending(quote) and not ended(quote)
 
     def _level(self, name: str) -> str | None:
         return name if name in self.levels else find_level(name, self.levels)
@@ -182,6 +194,8 @@ class Model:
         if actor not in self._members:
             self._members[actor] = tuple(
                 (f".{blake2b(member.encode(), digest_size=4).hexdigest()}", member)
+                if member != actor
+                else ("", member)
                 for member in self.terms.members(actor)
             )
         return self._members[actor]

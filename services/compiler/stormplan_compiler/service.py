@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from google.protobuf.message import DecodeError
 
+from stormplan.bulk import in_bulk
 from stormplan.convert import from_proto, to_proto
 from stormplan.errors import BadInput
 from stormplan.model.assessment import Weather
@@ -37,6 +38,7 @@ def _model(review: bytes) -> Model:
     return Model(from_proto(Review, review_pb2.Review.FromString(review)))
 
 
+@in_bulk()
 def _compile(request: pb.CompileRequest | pb.CompileJob) -> task_pb2.Task:
     model = _model(request.review.SerializeToString())
     situation = from_proto(Situation, request.situation)
@@ -79,6 +81,7 @@ class CompilerService(Service):
         return pb.CheckProblemResponse(faults=[to_proto(pb.ProblemFault, f) for f in faults])
 
     @rpc("viewer")
+    @in_bulk()
     def transfer(self, request: pb.TransferRequest, call: Call) -> review_pb2.Transferred:
         transferred = transfer(
             from_proto(Review, request.review),

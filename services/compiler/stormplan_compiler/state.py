@@ -44,11 +44,13 @@ class Draft:
 
     def step(self, atom: str = "", needs: tuple[Need, ...] = ()) -> Step:
         share, provision = self.share, self.share.provision
+        is_member = share.actor != provision.group
         return Step(
             id=share.id,
             duty=provision.duty,
             actor=share.actor,
-            group=provision.group,
+            group=provision.group if is_member else None,
+            presumed=provision.presumed and is_member,
             atom=atom,
             schema=provision.schema,
             hazard=share.hazard,
@@ -76,9 +78,12 @@ class State:
             key = condition_key(fact.condition, self.language)
             if key not in self._said or self._said[key].holds != fact.holds:
                 self._said[key] = fact
+        # A warning that is raised keeps the time from which those below it have held.
+        warned: dict[str, Fact] = {}
+        for standings in self.past:
+            warned = {f.condition: warned.get(f.condition, f) for f in self._warned(standings)}
         self._facts = self._said | {
-            condition_key(fact.condition, self.language): fact
-            for fact in self._warned(self.standings)
+            condition_key(warning, self.language): fact for warning, fact in warned.items()
         }
         self._ticks: dict[str, list[Tick]] = defaultdict(list)
         for tick in situation.ticks:

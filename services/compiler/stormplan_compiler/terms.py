@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, cast
 
 from stormplan.model.language import Language, lexicon
 from stormplan.model.review import Glossary, Merge, Review, Term, TermType
 from stormplan_compiler import verbs
+from stormplan_compiler.departments import Departments
 from stormplan_compiler.words import (
     REMEMBERED,
     cues,
@@ -40,6 +41,8 @@ def name_key(name: str, language: Language) -> str:
     bare = plain(name).replace("&", " and ").replace("/s", "s").replace("(s)", "s")
     bare = cues(language, "wording", "name_fillers").any.sub(" ", bare)
     if language == "zh":
+        for word, usual in lexicon(language, "wording")["spellings"].items():
+            bare = bare.replace(word, usual)
         return fold(bare) or fold(name)
     spellings = lexicon(language, "wording")["spellings"]
     words = [spellings.get(word, word) for word in re.findall(r"\w+", bare.casefold())]
@@ -99,6 +102,7 @@ class Terms:
             if name_key(short.full, language) in keys or name_key(short.short, language) in keys
         ]
         names = list(dict.fromkeys([*names, *(name for pair in defined for name in pair)]))
+        self._names = names
         self._by_key = self._merge_alike(names, lambda name: name_key(name, language), "spelling")
         for full, short in (*defined, *_contractions(names, language)):
             self._merge(full, short, "abbreviation")
@@ -122,6 +126,7 @@ class Terms:
             for group in groups
             if group in review.groups or collective(plain(group.name))
         }
+        self._actors = {self.merged(duty.actor) for duty in duties if duty.actor}
         self._group_keys = {name_key(name, language): name for name in self._groups}
 
     def _merge(self, term: str, into: str, why: Why) -> None:
@@ -181,17 +186,27 @@ class Terms:
 
     def members(self, name: str) -> list[str]:
         """Return a group's members, and theirs if they are groups."""
+        if (own := self._group(name)) is None:
+            return self.presumed.get(self.name(name), [])
         found: dict[str, None] = {}
-        seen = {self._group(name)}
-        queue = list(self._groups.get(self._group(name) or "", ()))
+        seen = {own}
+        queue = list(self._groups[own])
         for member in queue:
             group = self._group(member)
-            if not self._groups.get(group or ""):
+            if not self._groups.get(group or "") or (group == own and member in self._groups[own]):
                 found[self.name(member)] = None
             elif group and group not in seen:
                 seen.add(group)
                 queue += self._groups[group]
         return list(found)
+
+    @cached_property
+    def presumed(self) -> dict[str, list[str]]:
+        """The bodies that general names are taken to mean, where no group says otherwise."""
+        names = list(dict.fromkeys(map(self.merged, self._names)))
+        departments = Departments(names, self.language)
+        meant = ((name, departments.meant_by(name)) for name in names if name in self._actors)
+        return {name: bodies for name, bodies in meant if bodies and not self.is_group(name)}
 
     def glossary(self) -> Glossary:
         counts: Counter[tuple[str, TermType]] = Counter()

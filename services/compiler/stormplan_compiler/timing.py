@@ -67,6 +67,8 @@ def timing_of(
     """
     said = plain(", ".join((*duty.timing, duty.condition or "")))
     every, clock = duration(duty.every), _clock(said, language) if duty.timing else ()
+    if len(clock) == 1 and not every and cues(language, "order", "time", "daily")(said):
+        every = timedelta(days=1)
     continuous = not (every or clock or duty.within) and (
         cues(language, "order", "time", "continuous")(f"{said}, {near}")
         or cues(language, "verbs", "lasting")(duty.action)

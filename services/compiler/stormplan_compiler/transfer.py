@@ -103,7 +103,7 @@ def _renamed(review: Review, terms: Terms, decided: dict[str, str]) -> Review:
     new_names = {text: decided[terms.name(text)] for text in known if terms.name(text) in decided}
     # An unmapped name is matched too, so that a mapped one inside it is left alone.
     spellings = sorted({*new_names, *terms.agencies}, key=len, reverse=True)
-    pattern = re.compile(Cues(terms.language, map(re.escape, spellings)).any.pattern)
+    pattern = re.compile(Cues(terms.language, ["|".join(map(re.escape, spellings))]).any.pattern)
 
     def name(text: str) -> str:
         return decided.get(terms.name(text), text)

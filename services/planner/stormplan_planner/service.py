@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from stormplan.bulk import in_bulk
 from stormplan.convert import from_proto, to_proto
 from stormplan.errors import NoPlan
 from stormplan.model.pddl import PlanningTask, read_plan, read_task
@@ -14,7 +15,6 @@ from stormplan.model.task import Task
 from stormplan.service import Call, Context, Delivery, Outgoing, Service, consumes, rpc
 from stormplan.v1 import plan_pb2
 from stormplan.v1 import planner_pb2 as pb
-from stormplan_planner.bulk import in_bulk
 from stormplan_planner.output.formats import render
 from stormplan_planner.planning import make_plan
 from stormplan_planner.solving.downward import Downward

@@ -12,8 +12,8 @@ ReviewFormat = Literal["xlsx", "csv", "yaml"]
 
 CELLS = (
     "hazard", "level", "phase", "actor", "modality", "action", "object", "recipient", "condition",
-    "exception", "every", "within", "duration", "preconditions", "effects", "uses", "after",
-    "not_after", "quote", "section",
+    "exception", "every", "within", "timing", "duration", "preconditions", "effects", "uses",
+    "after", "not_after", "quote", "section",
 )  # fmt: skip
 """What can be set on a duty, as a person types it. Lists are separated by semicolons."""
 

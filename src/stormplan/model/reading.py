@@ -5,6 +5,7 @@ from typing import Literal
 
 from stormplan.model.duty import Duty, Phase
 from stormplan.model.language import Language
+from stormplan.model.script import Script
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -99,6 +100,8 @@ class Reading:
     groups: tuple[Group, ...] = ()
     abbreviations: tuple[Abbreviation, ...] = ()
     clauses: tuple[Clause, ...] = ()
+    script: Script | None = None
+    """The way back to the plan's own characters, if they are traditional."""
 
     @property
     def levels(self) -> list[str]:

@@ -8,6 +8,7 @@ from stormplan.model.duty import Duty
 from stormplan.model.language import Language
 from stormplan.model.reading import Unread
 from stormplan.model.review import Merge
+from stormplan.model.script import Script
 from stormplan.model.situation import Capacity, Tick
 
 Method = Literal["stormplan", "storyframer"]
@@ -61,6 +62,8 @@ class Step:
     actor: str | None = None
     """Whose checklist it is on: the duty's actor after merging, or one member of that group."""
     group: str | None = None
+    presumed: bool = False
+    """Whether the compiler inferred that the group, a general name, means this actor."""
     atom: str = ""
     """The one ground action that performs it, as a line of a plan: "(report d1 a x r l)"."""
     schema: str = ""
@@ -176,6 +179,8 @@ class Task:
     """The situation's, under the names that `Step.actor` and `Step.uses` have."""
     merges: tuple[Merge, ...] = ()
     names: tuple[Name, ...] = ()
+    script: Script | None = None
+    """For `as_written`, which every text of a plan in traditional characters is shown through."""
 
     @property
     def level(self) -> str | None:

@@ -95,8 +95,25 @@ class Unread(_message.Message):
     clause: int
     def __init__(self, quote: _Optional[str] = ..., section: _Optional[str] = ..., page: _Optional[int] = ..., hazard: _Optional[str] = ..., level: _Optional[str] = ..., clause: _Optional[int] = ...) -> None: ...
 
+class Script(_message.Message):
+    __slots__ = ("usual", "own", "exceptions")
+    class ExceptionsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    USUAL_FIELD_NUMBER: _ClassVar[int]
+    OWN_FIELD_NUMBER: _ClassVar[int]
+    EXCEPTIONS_FIELD_NUMBER: _ClassVar[int]
+    usual: str
+    own: str
+    exceptions: _containers.ScalarMap[str, str]
+    def __init__(self, usual: _Optional[str] = ..., own: _Optional[str] = ..., exceptions: _Optional[_Mapping[str, str]] = ...) -> None: ...
+
 class Reading(_message.Message):
-    __slots__ = ("title", "language", "ladders", "duties", "unread", "triggers", "groups", "abbreviations", "clauses", "scales")
+    __slots__ = ("title", "language", "ladders", "duties", "unread", "triggers", "groups", "abbreviations", "clauses", "scales", "script")
     TITLE_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     LADDERS_FIELD_NUMBER: _ClassVar[int]
@@ -107,6 +124,7 @@ class Reading(_message.Message):
     ABBREVIATIONS_FIELD_NUMBER: _ClassVar[int]
     CLAUSES_FIELD_NUMBER: _ClassVar[int]
     SCALES_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_FIELD_NUMBER: _ClassVar[int]
     title: str
     language: str
     ladders: _containers.RepeatedCompositeFieldContainer[Ladder]
@@ -117,4 +135,5 @@ class Reading(_message.Message):
     abbreviations: _containers.RepeatedCompositeFieldContainer[Abbreviation]
     clauses: _containers.RepeatedCompositeFieldContainer[Clause]
     scales: _containers.RepeatedCompositeFieldContainer[Ladder]
-    def __init__(self, title: _Optional[str] = ..., language: _Optional[str] = ..., ladders: _Optional[_Iterable[_Union[Ladder, _Mapping]]] = ..., duties: _Optional[_Iterable[_Union[_duty_pb2.Duty, _Mapping]]] = ..., unread: _Optional[_Iterable[_Union[Unread, _Mapping]]] = ..., triggers: _Optional[_Iterable[_Union[Trigger, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[Group, _Mapping]]] = ..., abbreviations: _Optional[_Iterable[_Union[Abbreviation, _Mapping]]] = ..., clauses: _Optional[_Iterable[_Union[Clause, _Mapping]]] = ..., scales: _Optional[_Iterable[_Union[Ladder, _Mapping]]] = ...) -> None: ...
+    script: Script
+    def __init__(self, title: _Optional[str] = ..., language: _Optional[str] = ..., ladders: _Optional[_Iterable[_Union[Ladder, _Mapping]]] = ..., duties: _Optional[_Iterable[_Union[_duty_pb2.Duty, _Mapping]]] = ..., unread: _Optional[_Iterable[_Union[Unread, _Mapping]]] = ..., triggers: _Optional[_Iterable[_Union[Trigger, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[Group, _Mapping]]] = ..., abbreviations: _Optional[_Iterable[_Union[Abbreviation, _Mapping]]] = ..., clauses: _Optional[_Iterable[_Union[Clause, _Mapping]]] = ..., scales: _Optional[_Iterable[_Union[Ladder, _Mapping]]] = ..., script: _Optional[_Union[Script, _Mapping]] = ...) -> None: ...

@@ -49,7 +49,7 @@ class Need(_message.Message):
     def __init__(self, atom: _Optional[str] = ..., kind: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
 
 class Step(_message.Message):
-    __slots__ = ("id", "duty", "actor", "group", "atom", "schema", "hazard", "level", "basis", "cited_by", "timing", "needs", "uses", "ticks", "done")
+    __slots__ = ("id", "duty", "actor", "group", "atom", "schema", "hazard", "level", "basis", "cited_by", "timing", "needs", "uses", "ticks", "done", "presumed")
     ID_FIELD_NUMBER: _ClassVar[int]
     DUTY_FIELD_NUMBER: _ClassVar[int]
     ACTOR_FIELD_NUMBER: _ClassVar[int]
@@ -65,6 +65,7 @@ class Step(_message.Message):
     USES_FIELD_NUMBER: _ClassVar[int]
     TICKS_FIELD_NUMBER: _ClassVar[int]
     DONE_FIELD_NUMBER: _ClassVar[int]
+    PRESUMED_FIELD_NUMBER: _ClassVar[int]
     id: str
     duty: _duty_pb2.Duty
     actor: str
@@ -80,7 +81,8 @@ class Step(_message.Message):
     uses: _containers.RepeatedScalarFieldContainer[str]
     ticks: _containers.RepeatedCompositeFieldContainer[_situation_pb2.Tick]
     done: bool
-    def __init__(self, id: _Optional[str] = ..., duty: _Optional[_Union[_duty_pb2.Duty, _Mapping]] = ..., actor: _Optional[str] = ..., group: _Optional[str] = ..., atom: _Optional[str] = ..., schema: _Optional[str] = ..., hazard: _Optional[str] = ..., level: _Optional[str] = ..., basis: _Optional[str] = ..., cited_by: _Optional[str] = ..., timing: _Optional[_Union[Timing, _Mapping]] = ..., needs: _Optional[_Iterable[_Union[Need, _Mapping]]] = ..., uses: _Optional[_Iterable[str]] = ..., ticks: _Optional[_Iterable[_Union[_situation_pb2.Tick, _Mapping]]] = ..., done: _Optional[bool] = ...) -> None: ...
+    presumed: bool
+    def __init__(self, id: _Optional[str] = ..., duty: _Optional[_Union[_duty_pb2.Duty, _Mapping]] = ..., actor: _Optional[str] = ..., group: _Optional[str] = ..., atom: _Optional[str] = ..., schema: _Optional[str] = ..., hazard: _Optional[str] = ..., level: _Optional[str] = ..., basis: _Optional[str] = ..., cited_by: _Optional[str] = ..., timing: _Optional[_Union[Timing, _Mapping]] = ..., needs: _Optional[_Iterable[_Union[Need, _Mapping]]] = ..., uses: _Optional[_Iterable[str]] = ..., ticks: _Optional[_Iterable[_Union[_situation_pb2.Tick, _Mapping]]] = ..., done: _Optional[bool] = ..., presumed: _Optional[bool] = ...) -> None: ...
 
 class Link(_message.Message):
     __slots__ = ("before", "after", "reason", "kind", "words")
@@ -157,7 +159,7 @@ class Name(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., text: _Optional[str] = ..., type: _Optional[str] = ...) -> None: ...
 
 class Task(_message.Message):
-    __slots__ = ("domain", "problem", "title", "language", "method", "standings", "steps", "links", "waiting", "restrictions", "later", "set_aside", "changes", "unread", "warnings", "capacities", "merges", "names")
+    __slots__ = ("domain", "problem", "title", "language", "method", "standings", "steps", "links", "waiting", "restrictions", "later", "set_aside", "changes", "unread", "warnings", "capacities", "merges", "names", "script")
     DOMAIN_FIELD_NUMBER: _ClassVar[int]
     PROBLEM_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
@@ -176,6 +178,7 @@ class Task(_message.Message):
     CAPACITIES_FIELD_NUMBER: _ClassVar[int]
     MERGES_FIELD_NUMBER: _ClassVar[int]
     NAMES_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_FIELD_NUMBER: _ClassVar[int]
     domain: str
     problem: str
     title: str
@@ -194,4 +197,5 @@ class Task(_message.Message):
     capacities: _containers.RepeatedCompositeFieldContainer[_situation_pb2.Capacity]
     merges: _containers.RepeatedCompositeFieldContainer[_review_pb2.Merge]
     names: _containers.RepeatedCompositeFieldContainer[Name]
-    def __init__(self, domain: _Optional[str] = ..., problem: _Optional[str] = ..., title: _Optional[str] = ..., language: _Optional[str] = ..., method: _Optional[str] = ..., standings: _Optional[_Iterable[_Union[Standing, _Mapping]]] = ..., steps: _Optional[_Iterable[_Union[Step, _Mapping]]] = ..., links: _Optional[_Iterable[_Union[Link, _Mapping]]] = ..., waiting: _Optional[_Iterable[_Union[Waiting, _Mapping]]] = ..., restrictions: _Optional[_Iterable[_Union[Step, _Mapping]]] = ..., later: _Optional[_Iterable[_Union[Stage, _Mapping]]] = ..., set_aside: _Optional[_Iterable[_Union[SetAside, _Mapping]]] = ..., changes: _Optional[_Iterable[_Union[Change, _Mapping]]] = ..., unread: _Optional[_Iterable[_Union[_reading_pb2.Unread, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ..., capacities: _Optional[_Iterable[_Union[_situation_pb2.Capacity, _Mapping]]] = ..., merges: _Optional[_Iterable[_Union[_review_pb2.Merge, _Mapping]]] = ..., names: _Optional[_Iterable[_Union[Name, _Mapping]]] = ...) -> None: ...
+    script: _reading_pb2.Script
+    def __init__(self, domain: _Optional[str] = ..., problem: _Optional[str] = ..., title: _Optional[str] = ..., language: _Optional[str] = ..., method: _Optional[str] = ..., standings: _Optional[_Iterable[_Union[Standing, _Mapping]]] = ..., steps: _Optional[_Iterable[_Union[Step, _Mapping]]] = ..., links: _Optional[_Iterable[_Union[Link, _Mapping]]] = ..., waiting: _Optional[_Iterable[_Union[Waiting, _Mapping]]] = ..., restrictions: _Optional[_Iterable[_Union[Step, _Mapping]]] = ..., later: _Optional[_Iterable[_Union[Stage, _Mapping]]] = ..., set_aside: _Optional[_Iterable[_Union[SetAside, _Mapping]]] = ..., changes: _Optional[_Iterable[_Union[Change, _Mapping]]] = ..., unread: _Optional[_Iterable[_Union[_reading_pb2.Unread, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ..., capacities: _Optional[_Iterable[_Union[_situation_pb2.Capacity, _Mapping]]] = ..., merges: _Optional[_Iterable[_Union[_review_pb2.Merge, _Mapping]]] = ..., names: _Optional[_Iterable[_Union[Name, _Mapping]]] = ..., script: _Optional[_Union[_reading_pb2.Script, _Mapping]] = ...) -> None: ...

@@ -52,6 +52,7 @@ def cells_of(duty: Duty, detail: Detail | None) -> dict[str, str]:
         "level": joined(duty.levels) or shown(duty.level),
         "every": _show_period(duty.every),
         "within": _show_period(duty.within),
+        "timing": joined(duty.timing),
         "duration": _show_duration(detail.duration) if detail.duration else "",
     }
 

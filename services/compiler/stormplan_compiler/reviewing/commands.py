@@ -1,6 +1,7 @@
 """`stormplan review` and `stormplan diff`."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,10 @@ from stormplan.cli import Json, Server, file_name, print_json, read_file, workin
 from stormplan.client import Client
 from stormplan.errors import BadInput
 from stormplan.model.correction import DutyChange, ReviewFormat
+from stormplan.model.duty import Duty
 from stormplan.model.review import Review
+from stormplan.model.script import as_written
+from stormplan_compiler.reviewing.cells import LISTS, cells_of
 
 File = Annotated[Path, typer.Argument(help="A plan, or a review file.")]
 Out = Annotated[Path, typer.Option(help="The file to write: .xlsx, .csv or .yaml.")]
@@ -77,14 +81,14 @@ def check(
         return
     print(f"{len(review.duties)} duties; {_tally(changes)} by the review")
     for change in changes:
-        print(_change(change))
-    for name in ("orders", "details", "groups", "types", "merges", "dismissed"):
-        if decisions := getattr(review, name):
-            print(f"{name}: {len(decisions)}")
+        print(as_written(_change(change), review.reading.script))
+    for line in _decisions(review):
+        print(as_written(line, review.reading.script))
     for kind, count in Counter(flag.kind for flag in flags).items():
         print(f"\n{kind.replace('_', ' ').capitalize()} ({count})")
         for flag in [flag for flag in flags if flag.kind == kind][: None if every else _SHOWN]:
-            print(f"  {flag.duties[0] + '  ' if len(flag.duties) == 1 else ''}{flag.message}")
+            message = as_written(flag.message, review.reading.script)
+            print(f"  {flag.duties[0] + '  ' if len(flag.duties) == 1 else ''}{message}")
         if count > _SHOWN and not every:
             print(f"  and {count - _SHOWN} more; list them with --all")
     if not flags:
@@ -146,6 +150,33 @@ def _tally(changes: tuple[DutyChange, ...]) -> str:
     return f"{added} added, {removed} removed, {len(changes) - added - removed} changed"
 
 
+def _decisions(review: Review) -> Iterator[str]:
+    """Yield what the officer decided beside the duties' own values, as it was understood."""
+    duties = {duty.id: duty for duty in (*review.reading.duties, *review.edited)}
+
+    def named(id: str) -> str:
+        return f"{duties[id].action} {duties[id].object}".strip() if id in duties else id
+
+    for detail in (detail for detail in review.details if detail.duty in duties):
+        cells = cells_of(duties[detail.duty], detail)
+        for name in filter(cells.get, ("duration", *LISTS)):
+            yield f"~ {named(detail.duty)}: {name} {cells[name]}"
+    for order in review.orders:
+        yield f"~ {named(order.after)}: {'not ' * order.struck}after {named(order.before)}"
+    for group in review.groups:
+        yield f"~ {group.name} includes {'; '.join(group.members) or 'no one'}"
+    for merge in review.merges:
+        yield f"~ {merge.term} {'does not mean' if merge.undone else 'means'} {merge.into}"
+    for term in review.types:
+        yield f"~ {term.text} is of type {term.type}"
+    if review.dismissed:
+        yield f"- unread clauses that hold no duty: {len(review.dismissed)}"
+
+
+def _value(duty: Duty, name: str) -> str:
+    return cells_of(duty, None).get(name) or "; ".join(duty.levels) * (name == "levels")
+
+
 def _change(change: DutyChange) -> str:
     duty = change.new or change.old
     assert duty is not None
@@ -156,6 +187,6 @@ def _change(change: DutyChange) -> str:
         f"{sign} [{where}] {duty.actor or '(no actor)'} {modality} {duty.action} {duty.object}"
     ]
     for name in [name for name in change.fields if name != "quote"] or change.fields:
-        old, new = (getattr(side, name) or "(none)" for side in (change.old, change.new))
-        lines.append(f"    {name}: {old} -> {new}")
+        old, new = (_value(side, name) for side in (change.old, change.new) if side)
+        lines.append(f"    {name}: {old or '(none)'} -> {new or '(none)'}")
     return "\n".join(lines)

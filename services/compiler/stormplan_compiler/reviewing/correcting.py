@@ -225,7 +225,7 @@ class Draft:
     def _group(self, group: Group) -> None:
         name = _needed("a group's name", group.name)
         members = tuple(dict.fromkeys(filter(None, map(cell.shown, group.members))))
-        if name in members:
+        if members == (name,):
             raise BadInput(f'the group "{name}" cannot be a member of itself')
         quote = group.quote or next((g.quote for g in self.reading.groups if g.name == name), "")
         self.groups[name] = Group(name=name, members=members, quote=quote)

@@ -5,12 +5,15 @@ import binascii
 import re
 import zlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import PurePath
 
 from stormplan.archives import ZIP, Archive
 from stormplan.errors import BadInput, require_known
 from stormplan.model.correction import ReviewFormat
+from stormplan.model.language import lexicon
 from stormplan.model.review import Review
+from stormplan.model.script import as_usual, as_written
 from stormplan_compiler.reviewing import cells as cell
 from stormplan_compiler.reviewing.rows import Placed, Row, Source, review_of, rows_of
 from stormplan_compiler.reviewing.sheets import read_sheet, write_csv, write_xlsx
@@ -38,7 +41,13 @@ def is_review_file(data: bytes, name: str) -> bool:
 
 def write_review(source: Source, packed: bytes, format: str, *, doubtful_first: bool) -> bytes:
     """Return a file of `source`, which `packed` holds as bytes."""
-    writers = {"xlsx": write_xlsx, "csv": write_csv, "yaml": write_yaml}
+    reading = source.review.reading
+    guide = lexicon(reading.language, "review")["guide"]
+    writers: dict[str, Callable[[list[Row]], bytes]] = {
+        "xlsx": partial(write_xlsx, guide=guide),
+        "csv": write_csv,
+        "yaml": write_yaml,
+    }
     if format not in writers:
         raise cell.unknown("format", format, writers)
     # Base 32 survives a change of letter case, and never looks like a number or a formula.
@@ -54,7 +63,9 @@ def write_review(source: Source, packed: bytes, format: str, *, doubtful_first: 
         }
         for number, chunk in enumerate(chunks, 1)
     ]
-    return writers[format]([*rows_of(source, doubtful_first=doubtful_first), *tail])
+    script, rows = reading.script, rows_of(source, doubtful_first=doubtful_first)
+    shown = ({column: as_written(text, script) for column, text in row.items()} for row in rows)
+    return writers[format]([*shown, *tail])
 
 
 def read_review(data: bytes, name: str, unpack: Callable[[bytes], Source]) -> Review:
@@ -69,7 +80,19 @@ def read_review(data: bytes, name: str, unpack: Callable[[bytes], Source]) -> Re
     parts: dict[bool, list[Placed]] = {True: [], False: []}
     for place, row in rows:
         parts[cell.key(row["kind"]) == "source"].append((place, row))
-    return review_of(unpack(_packed(parts[True], name)), parts[False], name)
+    source = unpack(_packed(parts[True], name))
+    return review_of(source, _in_usual_characters(parts[False], source), name)
+
+
+def _in_usual_characters(rows: list[Placed], source: Source) -> list[Placed]:
+    """A cell that is as it was written gives back exactly what it was written from."""
+    if not (script := source.review.reading.script):
+        return rows
+    back = {as_written(text, script): text for row in rows_of(source) for text in row.values()}
+    return [
+        (place, {column: back.get(text) or as_usual(text, script) for column, text in row.items()})
+        for place, row in rows
+    ]
 
 
 def _packed(rows: list[Placed], name: str) -> bytes:

@@ -12,6 +12,7 @@ from stormplan_compiler.terms import Terms
 
 DOUBTFUL = 0.6
 """The confidence below which a duty deserves a second look."""
+URGENCY = ("level", "response", "recovery", "preparedness")
 
 
 def flags(review: Review) -> list[Flag]:
@@ -21,7 +22,7 @@ def flags(review: Review) -> list[Flag]:
     for name, ids in empty_groups(review).items():
         message = f'the group "{name}" has no members, so no one can tick its duties ({len(ids)})'
         found.append(Flag(kind="empty_group", message=message, subject=name, duties=tuple(ids)))
-    for duty in duties:
+    for duty in sorted(duties, key=lambda duty: URGENCY.index(duty.phase)):
         if not duty.actor:
             message = f"no one is named to {_label(duty)}"
             found.append(

@@ -22,14 +22,18 @@ from stormplan.model.review import Glossary, Merge, Review, Term, TermType
 from stormplan_compiler.reviewing import cells as cell
 from stormplan_compiler.reviewing.correcting import ORDERS, Draft
 from stormplan_compiler.reviewing.flags import empty_groups
+from stormplan_compiler.terms import Terms
 
 Row = Mapping[str, str]
 Placed = tuple[str, Row]
 """A row, after where it stands: "row 12"."""
 
-COLUMNS = ("kind", "id", "status", *CELLS, "page", "confidence")
+_FIRST = ("kind", "id", "status", "level", "actor", "modality", "action", "object", "quote")
+"""A duty is checked against its clause, so the two stand side by side."""
+COLUMNS = tuple(dict.fromkeys((*_FIRST, "section", *CELLS, "page", "confidence")))
 RELATIONS = {"group": "includes", "term": "is of type", "merge": "means"}
 """These rows read as sentences across the columns actor, action and object."""
+INFERRED = "inferred"
 _MERGE_INTO = re.compile(
     r"(?:merged?(?: into| with)?|合并[到至入]?|并入)[\s:：]*(.+)", re.IGNORECASE
 )
@@ -83,11 +87,14 @@ def _unread_rows(review: Review) -> Iterator[Row]:
 
 def _group_rows(review: Review) -> Iterator[Row]:
     groups = {name: Group(name=name) for name in empty_groups(review)}
+    presumed = Terms(review).presumed
+    groups |= {name: Group(name=name, members=tuple(bodies)) for name, bodies in presumed.items()}
     for group in (groups | {group.name: group for group in review.all_groups}).values():
         members = cell.joined(group.members)
         # The mark keeps a lone name that holds a comma in one piece.
         members += ";" * (len(cell.listed(members, commas=True)) > len(group.members))
-        yield _sentence("group", group.name, members) | {"quote": cell.shown(group.quote)}
+        source = {"quote": cell.shown(group.quote), "section": INFERRED * (group.name in presumed)}
+        yield _sentence("group", group.name, members) | source
 
 
 def _term_rows(glossary: Glossary) -> Iterator[Row]:
@@ -215,9 +222,11 @@ class _Editing:
             self.later.append((place, MergeDuties(duties=(into, name))))
 
     def groups(self, rows: list[Placed]) -> None:
-        written = {row["actor"]: row["object"] for row in _group_rows(self.source.review)}
+        exported = list(_group_rows(self.source.review))
+        written = {row["actor"]: row["object"] for row in exported}
         names = {cell.shown(group.name): group.name for group in self.source.review.all_groups}
-        members: dict[str, list[str]] = {name: [] for name in written}
+        # A file from another version may lack a row that is inferred, so only a change counts.
+        members: dict[str, list[str]] = {r["actor"]: [] for r in exported if not r["section"]}
         places: dict[str, str] = {}
         for place, row in rows:
             with self.at(place):

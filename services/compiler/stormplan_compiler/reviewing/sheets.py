@@ -16,19 +16,7 @@ from stormplan_compiler.reviewing.flags import DOUBTFUL
 from stormplan_compiler.reviewing.rows import COLUMNS, Placed, Row
 
 REQUIRED = ("kind", "id", "actor", "action", "object", "quote")
-GUIDE = (
-    "Change a cell to correct a duty. Page, section and confidence are only shown.",
-    "Add a duty in a new row, with an action at least. Leave its id empty, or choose one.",
-    "Delete a duty with the status delete, or remove its row. Confirm one with checked.",
-    "Split a duty by copying its row, id included, and changing the copy.",
-    "Merge a duty into another with the status: merge ID.",
-    "Write every, within and duration like 30 min, 6 h or 2 d. Separate lists with semicolons.",
-    "after lists the ids of the duties that come first; not_after strikes out an inferred link.",
-    "Unread rows are clauses that gave no duty: fill in the actor and action, or delete them.",
-    "Group rows list members, and term rows give a type. Undo a merge row with the status undo.",
-    "Leave the source rows at the end as they are: they hold the plan as it was read.",
-)
-_WIDTHS = {"actor": 26, "object": 44, "quote": 80, "action": 14, "id": 15, "condition": 22}
+_WIDTHS = {"kind": 8, "id": 13, "actor": 22, "object": 34, "quote": 60, "condition": 22}
 _FORMULA = re.compile(r"'*[-=+@＝＋－＠]")
 
 
@@ -42,7 +30,7 @@ def write_csv(rows: Sequence[Row]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def write_xlsx(rows: Sequence[Row]) -> bytes:
+def write_xlsx(rows: Sequence[Row], guide: Sequence[str]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.formatting.rule import Rule
@@ -97,9 +85,10 @@ def write_xlsx(rows: Sequence[Row]) -> bytes:
     for row in rows:
         style = "source" if row["kind"] == "source" else "text"
         sheet.append([text_cell(c, row[c], style) if row.get(c) else None for c in COLUMNS])
-    guide = book.create_sheet("How to edit")
-    for line in GUIDE:
-        guide.append([line])
+    title, *lines = guide
+    help = book.create_sheet(title)
+    for line in lines:
+        help.append([line])
     data = io.BytesIO()
     book.save(data)
     return data.getvalue()

@@ -28,6 +28,8 @@ class Values:
                 values[name] = text
             elif name in ("every", "within"):
                 values[name] = cell.period(name, text)
+            elif name == "timing":
+                values[name] = cell.listed(raw)
             elif name == "modality" or (name == "phase" and text):
                 values[name] = cell.choice(name, text)
             elif name == "hazard":

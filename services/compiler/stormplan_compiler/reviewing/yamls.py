@@ -15,7 +15,7 @@ _NAMED = {"name": "actor", "status": "status"}
 SECTIONS = {
     "duties": ("duty", _DUTY),
     "unread": ("unread", _DUTY),
-    "groups": ("group", {**_NAMED, "members": "object", "quote": "quote"}),
+    "groups": ("group", {**_NAMED, "members": "object", "quote": "quote", "why": "section"}),
     "merges": ("merge", {**_NAMED, "into": "object", "why": "section"}),
     "terms": ("term", {**_NAMED, "type": "object"}),
     "source": ("source", {"id": "id", "format": "actor", "note": "object", "data": "quote"}),

@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from stormplan.model import script
 from stormplan.model.duty import Duty
-from stormplan.model.language import HAN
+from stormplan.model.language import HAN, lexicon
 from stormplan.model.reading import Reading
 from stormplan_extractor.documents.blocks import Block, Cell, Document, Paragraph, Table
 
@@ -28,8 +29,7 @@ class Script:
         changed = sum(map(str.__ne__, sample, _simplifier()(sample))) if sample else 0
         self._traditional = changed > TRADITIONAL * len(sample)
         self._written, self._folded, self._at = written, self.fold(written), 0
-        pairs = zip(self._folded, written, strict=True) if self._traditional else ()
-        self._back = {ord(usual): own for usual, own in pairs if usual > "\x7f"}
+        self.way_back = _way_back(self._folded, written) if self._traditional else None
 
     @property
     def is_usual(self) -> bool:
@@ -46,7 +46,7 @@ class Script:
             if (at := self._folded.find(text, start)) >= 0:
                 self._at = at if moving else self._at
                 return self._written[at : at + len(text)]
-        return text.translate(self._back)
+        return script.as_written(text, self.way_back)
 
     def as_written(self, reading: Reading) -> Reading:
         """Return the reading with the plan's own characters in its duties and unread clauses."""
@@ -85,6 +85,15 @@ class Script:
             aside.text = self.fold(aside.text)
         blocks = [table(b) if isinstance(b, Table) else paragraph(b) for b in document.blocks]
         return replace(document, blocks=blocks, title=self.fold(document.title))
+
+
+def _way_back(folded: str, written: str) -> script.Script:
+    """Learn from the plan, and from the words that a checklist puts around it."""
+    from opencc import OpenCC
+
+    tables = (lexicon("zh", "plan"), lexicon("zh", "force")["messages"])
+    ours = "\n".join(re.findall(f"[{HAN}]+", repr(tables)))
+    return script.script_of(folded + ours, written + str(OpenCC("s2tw").convert(ours)))
 
 
 @cache

@@ -14,7 +14,7 @@ def with_conditions(text: str, frames: Sequence[Frame], language: Language) -> I
     )
     governing: list[Mark] = []
     floor = 0
-    for frame in frames:
+    for frame in _whole(text, frames, language):
         verb = frame.predicate.start
         own = [mark for mark in frame.arguments if mark.label == "condition"]
         stops = [match.end() for match in stop.finditer(text, floor, verb)]
@@ -29,3 +29,22 @@ def with_conditions(text: str, frames: Sequence[Frame], language: Language) -> I
         # A prohibition that is wrongly narrowed would be broken.
         is_settled = own or frame.predicate.label == "must_not"
         yield frame if is_settled else frame._replace(arguments=(*governing, *frame.arguments))
+
+
+def _whole(text: str, frames: Sequence[Frame], language: Language) -> Iterator[Frame]:
+    """A condition of several cases starts with its sentence, and not with its last case."""
+    starts = {mark.start for frame in frames for mark in (frame.predicate, *frame.arguments)}
+    cases = {
+        match.end(): match.start()
+        for match in pattern(language, "duties", "earlier_cases").finditer(text)
+        if not starts.intersection(range(*match.span()))
+    }
+    for frame in frames:
+        yield frame._replace(
+            arguments=tuple(
+                mark._replace(start=cases[mark.start])
+                if mark.label == "condition" and mark.start in cases
+                else mark
+                for mark in frame.arguments
+            )
+        )

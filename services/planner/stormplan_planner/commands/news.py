@@ -8,6 +8,7 @@ from datetime import datetime, timedelta, tzinfo
 from stormplan.errors import BadInput
 from stormplan.model.pddl.syntax import did_you_mean
 from stormplan.model.plan import Plan
+from stormplan.model.script import as_usual
 from stormplan.model.situation import Capacity, Declaration, Fact, Situation, Tick
 from stormplan.model.task import Task
 from stormplan_planner.commands.situations import read_time
@@ -52,23 +53,37 @@ def declared(situation: Situation, news: Sequence[Declaration], now: datetime) -
     return replace(situation, declarations=tuple(history))
 
 
-def ticked(situation: Situation, plan: Plan, steps: Sequence[str], now: datetime) -> Situation:
-    """Tick the current occurrence of each step of `plan`."""
+def ticked(
+    situation: Situation, plan: Plan, steps: Sequence[tuple[str, bool]], now: datetime, by: str
+) -> Situation:
+    """Tick the current occurrence of each step of `plan`, as done or, if true, as skipped."""
     known = {step.id: step for step in plan.steps}
     at = max([now, *(news.at for news in situation.declarations if news.at)])
     given = {(tick.step, tick.occurrence) for tick in situation.ticks}
     ticks = []
-    for typed in steps:
-        if (name := _step(typed, known, "--done")) is None:
+    for typed, skipped in steps:
+        option = "--skip" if skipped else "--done"
+        if (name := _step(typed, known, option)) is None:
             hint = did_you_mean(typed, [*known, *map(short_id, known)])
             hint = hint or "; give the id at the end of its line, since numbers change"
-            raise BadInput(f"--done: the plan has no step {typed}{hint}")
+            raise BadInput(f"{option}: the plan has no step {typed}{hint}")
         due = next(iter(known[name].occurrences), None)
         number = due.number if due else 0
         if due and due.start > now and (name, number - 1) in given:
-            raise BadInput(f"--done: {name} is already ticked, and its next occurrence is not open")
-        ticks.append(Tick(step=name, occurrence=number, at=at))
+            raise BadInput(f"{option}: {name} is already ticked; its next occurrence is not open")
+        ticks.append(Tick(step=name, occurrence=number, at=at, by=by, skipped=skipped))
     return replace(situation, ticks=(*situation.ticks, *ticks))
+
+
+def unticked(situation: Situation, steps: Sequence[str]) -> Situation:
+    """Take back the last tick of each step."""
+    ticks = list(situation.ticks)
+    for typed in steps:
+        last = {tick.step: place for place, tick in enumerate(ticks)}
+        if (name := _step(typed, last, "--undo")) is None:
+            raise BadInput(f"--undo: {typed} has no tick")
+        del ticks[last[name]]
+    return replace(situation, ticks=tuple(ticks))
 
 
 def answered(
@@ -85,7 +100,7 @@ def answered(
     )
     facts = []
     for typed, holds in answers:
-        option = "--holds" if holds else "--ruled-out"
+        option, typed = "--holds" if holds else "--ruled-out", as_usual(typed, task.script)
         if not typed.strip():
             raise BadInput(f"{option} is empty; give a condition's words, or its step's id")
         fitting = [text for text in conditions if typed.casefold() in text.casefold()]

@@ -56,6 +56,9 @@ def plan(
     previous: Annotated[Path | None, _option("DIR", "Go on from the plan written here.")] = None,
     situation_file: Annotated[Path | None, _option("FILE", "In YAML or JSON.")] = None,
     done: Annotated[Words, _option("ID", "Tick a step.")] = None,
+    skip: Annotated[Words, _option("ID", "Record that a step will not be done.")] = None,
+    by: Annotated[Word, _option("NAME", "Who confirms these ticks.")] = None,
+    undo: Annotated[Words, _option("ID", "Take back a step's last tick.")] = None,
     holds: Annotated[Words, _option("CONDITION", "A condition that holds.")] = None,
     ruled_out: Annotated[Words, _option("CONDITION", "A condition that does not.")] = None,
     unavailable: Annotated[Words, _option("NAME", "An agency or resource that is out.")] = None,
@@ -83,8 +86,9 @@ def plan(
     out_of_action = dict.fromkeys((*state.unavailable, *(unavailable or ())))
     capacities = (*state.capacities, *map(news.capacity, teams or ()))
     answers = [(text, True) for text in holds or ()] + [(text, False) for text in ruled_out or ()]
+    ticks = [(step, False) for step in done or ()] + [(step, True) for step in skip or ()]
     state = replace(
-        state,
+        news.unticked(state, undo or ()),
         now=moment,
         landfall=news.option_time("--landfall", landfall, local, moment) or state.landfall,
         passed=news.option_time("--passed", passed, local, moment) or state.passed,
@@ -112,11 +116,11 @@ def plan(
             state = news.answered(
                 state, sp.compiler.compile(review, coming, method), answers, moment
             )
-        if done:
+        if ticks:
             ticking = sp.planner.schedule(
                 sp.compiler.compile(review, state, method), state, zone=zone
             )
-            state = news.ticked(state, ticking, done, moment)
+            state = news.ticked(state, ticking, ticks, moment, by or "")
         state = news.declared(state, declarations, moment)
         task = sp.compiler.compile(review, state, method)
         if problem:
@@ -130,7 +134,10 @@ def plan(
         else:
             show(briefing, clauses=quotes, everything=everything)
             if out:
-                print(briefing.say("sentences.written", out / FILES["html"]))
+                print(
+                    briefing.printable(briefing.say("sentences.written", ""))
+                    + str(out / FILES["html"])
+                )
     if not made.complete:
         blocked = sum(step.state == "blocked" for step in made.steps)
         raise NoPlan(f"{blocked} of {len(made.steps)} steps are blocked; the rest are planned")

@@ -3,15 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from stormplan.model.plan import Cause, Plan, ScheduledStep
+from stormplan.model.script import as_usual
 from stormplan.model.task import Change, Step, Task
 from stormplan_planner.ordering import stand_in
-from stormplan_planner.output.actors import kindred, named
-from stormplan_planner.output.phrases import Phrases
+from stormplan_planner.output.actors import kindred, named, of_actor
+from stormplan_planner.output.phrases import Phrases, printable
 from stormplan_planner.output.rows import Checklist, Line, Row
-from stormplan_planner.wording import title
+from stormplan_planner.wording import short_id, title
 
 RANKS = {"overdue": 0, "planned": 0, "blocked": 1, "missed": 2, "active": 3, "done": 4}
 
@@ -21,6 +22,7 @@ class Briefing:
         self.task, self.plan = task, plan
         self.phrases = Phrases(task.language, plan)
         self.say = self.phrases.say
+        self.printable = partial(printable, script=task.script)
         self.title = task.title or self.say("name")
         self.standing = self.phrases.join(map(self.phrases.standing, task.standings))
         self.links = {(link.before, link.after): link for link in task.links}
@@ -30,9 +32,9 @@ class Briefing:
         self._rows = {row.step.id: row for c in everyone for row in c.rows}
         for number, row in enumerate(self._rows.values(), 1):
             row.number = number
-        self._actors = [checklist.actor for checklist in everyone if checklist.actor]
-        self.actor = None if actor is None else named(actor, self._actors, task.language)
-        self.checklists = [c for c in everyone if self.actor in (None, c.actor)]
+        self.actor = None if actor is None else named(as_usual(actor, task.script), everyone)
+        self._everyone = everyone
+        self.checklists = everyone if self.actor is None else of_actor(self.actor, everyone)
         rows = [row for checklist in self.checklists for row in checklist.rows]
         self.rows = [row for row in rows if row.scheduled]
         self.waiting = [row for row in rows if not row.scheduled]
@@ -82,7 +84,8 @@ class Briefing:
         """What stands beside the checklists, by its key in the table `headings`."""
         task, say, place = self.task, self.say, self.phrases.place
         return {
-            "warnings": [Line("", warning) for warning in (*task.warnings, *self._kindred())],
+            "warnings": [Line("", warning) for warning in task.warnings],
+            "kindred": list(self._kindred()),
             "blocked": [
                 Line(str(row.number), self._whose(row.step), self.phrases.join(row.causes))
                 for row in self.rows
@@ -111,9 +114,25 @@ class Briefing:
             "notes": [Line("", note) for note in self._assumptions()],
         }
 
-    def _kindred(self) -> Iterator[str]:
-        if self.actor and (others := kindred(self.actor, self._actors, self.task.language)):
-            yield self.say("sentences.kindred", self.phrases.join(others))
+    def _kindred(self) -> Iterator[Line]:
+        """Yield the work under names that may cover this agency; of standing duties, a count."""
+        others = kindred(self.actor, self._everyone, self.task.language) if self.actor else ()
+        alike: dict[tuple[str, str], list[Row]] = defaultdict(list)
+        standing: Counter[str] = Counter()
+        for row in (row for other in others for row in other.rows if not row.step.done):
+            if self.is_for_this_response(row.step):
+                alike[row.step.duty.quote, title(row.step.duty)].append(row)
+            else:
+                standing[self.name(row.step.actor)] += 1
+        for row, *more in alike.values():
+            step = row.step
+            place = self.phrases.place(step.duty.section, step.duty.page)
+            detail = self.phrases.join(
+                [*self.phrases.when(step, row.scheduled), row.condition, place]
+            )
+            yield Line(short_id(step.id), self._borne([step, *(m.step for m in more)]), detail)
+        for name, count in standing.items():
+            yield Line("", self.labelled(name, self.say("changes.standing", count)))
 
     def _checklists(self) -> list[Checklist]:
         steps = {step.id: step for step in self.task.steps}
@@ -185,7 +204,11 @@ class Briefing:
         reasons = defaultdict(list)
         for other in sorted(timed.after, key=lambda other: self._rows[other].number):
             link = self.links.get((other, step.id))
-            reasons[link.reason if link else "inferred"].append(f"#{self._rows[other].number}")
+            row = self._rows[other]
+            # One agency's sheet does not hold the other's step to look the number up in.
+            is_elsewhere = self.actor and row.step.actor != step.actor
+            words = f" {self._whose(row.step)}" if is_elsewhere else ""
+            reasons[link.reason if link else "inferred"].append(f"#{row.number}{words}")
         return ", ".join(
             self.say("notes.link", " ".join(numbers), self.say(f"reasons.{reason}"))
             for reason, numbers in reasons.items()
@@ -213,7 +236,7 @@ class Briefing:
         standing = 0
         for change in sorted(self.task.changes, key=lambda change: kinds.index(change.kind)):
             step, duty = change.step, change.step.duty
-            if duty.modality != "must_not" and self.actor not in (None, step.actor):
+            if duty.modality != "must_not" and self.actor not in (None, step.actor, step.group):
                 continue
             if change.kind == "ended" and step.basis == "response" and duty.modality != "must_not":
                 standing += 1
@@ -240,15 +263,17 @@ class Briefing:
         waits = {s.id for s in self.plan.steps if s.after and not any(o.due for o in s.occurrences)}
         slid = 0
         for change in self.plan.differences:
-            if self.actor not in (None, change.actor):
+            if self.actor not in (None, as_usual(change.actor or "", self.task.script)):
                 continue
             is_past = change.was and change.was < self.plan.start
             if change.kind == "moved" and (is_past or change.step in waits):
                 slid += 1
             elif change.kind not in ("added", "dropped") or change.step not in listed:
                 times = (change.was, change.now) if change.kind == "moved" else ()
+                row = self._rows.get(change.step)
+                is_skipped = row and _mark(row.step, row.scheduled) == "skipped"
                 yield Line(
-                    self.say(f"differences.{change.kind}"),
+                    self.say("states.skipped" if is_skipped else f"differences.{change.kind}"),
                     self.labelled(change.actor, change.title),
                     " → ".join(self.phrases.time(time) for time in times if time),
                 )

@@ -7,7 +7,6 @@ from hashlib import blake2b
 from icalendar import Calendar, Event, vText
 
 from stormplan_planner.output.briefing import Briefing
-from stormplan_planner.output.phrases import printable
 from stormplan_planner.output.rows import Row
 
 
@@ -16,7 +15,7 @@ def calendar(briefing: Briefing) -> bytes:
     made = Calendar()
     made.add("prodid", "-//stormplan//plan//EN")
     made.add("version", "2.0")
-    made.add("x-wr-calname", vText(printable(f"{briefing.title} {briefing.standing}")))
+    made.add("x-wr-calname", vText(briefing.printable(f"{briefing.title} {briefing.standing}")))
 
     def add(key: str, start: datetime, end: datetime, summary: str, lines: Iterable[str]) -> None:
         # The same occurrence keeps its id, so importing a new plan moves it.
@@ -27,8 +26,8 @@ def calendar(briefing: Briefing) -> bytes:
         event.add("dtstart", start.astimezone(UTC))
         if end > start:
             event.add("dtend", end.astimezone(UTC))
-        event.add("summary", printable(summary))
-        event.add("description", printable("\n".join(filter(None, lines))))
+        event.add("summary", briefing.printable(summary))
+        event.add("description", briefing.printable("\n".join(filter(None, lines))))
         made.add_component(event)
 
     add("sheet", plan.start, plan.start, briefing.say("sentences.sheet"), _untimed(briefing))
@@ -72,6 +71,6 @@ def _untimed(briefing: Briefing) -> Iterator[str]:
         for row in rows:
             parts = [_summary(briefing, row), *row.when, *row.causes, *row.notes]
             yield f"- {briefing.phrases.join(parts)}"
-    for key in ("warnings", "later", "unread", "notes"):
+    for key in ("warnings", "kindred", "later", "unread", "notes"):
         yield briefing.say(f"headings.{key}") if briefing.lists[key] else ""
         yield from (f"- {' '.join(filter(None, line))}" for line in briefing.lists[key])

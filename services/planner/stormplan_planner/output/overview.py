@@ -25,6 +25,10 @@ def overview(briefing: Briefing) -> tuple[list[Checklist], int]:
             for row in own:
                 is_plain = row.mark in ("", "may")
                 is_general = part != "level" and not briefing.is_for_this_response(row.step)
+                is_general |= part == "waiting" and row.step.duty.hazard not in (
+                    None,
+                    row.step.hazard,
+                )
                 if has_standing and is_general and is_plain:
                     folded += 1
                 elif not is_plain or members[row.step.duty.id] < MANY_MEMBERS:

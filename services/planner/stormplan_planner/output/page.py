@@ -6,7 +6,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from stormplan_planner.output.briefing import Briefing
 from stormplan_planner.output.chart import Chart
-from stormplan_planner.output.phrases import printable
 from stormplan_planner.output.rows import Row, by_clause
 
 CHARTED = 60
@@ -36,7 +35,7 @@ def _render(template: str, briefing: Briefing, charted: list[Row]) -> bytes:
         .get_template(template)
         .render(b=briefing, say=briefing.say, by_clause=by_clause, chart=Chart(briefing, charted))
     )
-    return printable(text).encode()
+    return briefing.printable(text).encode()
 
 
 @cache

@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
+from textwrap import shorten
 
 from stormplan.model.language import Language, lexicon, pattern
 from stormplan.model.plan import Plan, ScheduledStep, zone_named
+from stormplan.model.script import Script, as_written
 from stormplan.model.task import Standing, Step
 
 UNITS = (86_400, 3600, 60, 1)
+LONGEST_HEADING = 24
 DOUBTFUL = 0.5
 """The tagger's confidence under which a step asks to be checked."""
 
 
-def printable(text: str) -> str:
-    """Return `text` without the control characters that XML refuses and terminals obey."""
-    return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]", " ", text)
+def printable(text: str, script: Script | None) -> str:
+    """Return `text` in the plan's characters, without controls that XML or a terminal minds."""
+    return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]", " ", as_written(text, script))
 
 
 class Phrases:
@@ -65,8 +68,11 @@ class Phrases:
         return text[0].upper() + text[1:]
 
     def place(self, section: str, page: int | None) -> str:
-        numbered = f"§{section}" if section[:1].isdigit() or section[:1] == "(" else section
-        return " ".join(filter(None, [numbered, self.say("page", page) if page else ""]))
+        if re.fullmatch(r"[\d(]\S*", section):
+            section = f"§{section}"
+        elif page:
+            section = shorten(section, LONGEST_HEADING, placeholder="…")
+        return " ".join(filter(None, [section, self.say("page", page) if page else ""]))
 
     def basis(self, step: Step) -> str:
         under_warning = step.basis == "trigger" and step.level == step.duty.level
@@ -80,7 +86,10 @@ class Phrases:
         timing = step.timing
         if timing.every and (not timing.clock or timing.every > timedelta(days=1)):
             yield self.say("when.every", self.span(timing.every))
-        if timing.clock:
+        is_once = len(timing.clock) == 1 and not timing.every
+        if is_once and not (scheduled and any(one.due for one in scheduled.occurrences)):
+            yield self.say("when.due", timing.clock[0])
+        elif timing.clock and not is_once:
             yield self.say("when.clock", ", ".join(timing.clock))
         if timing.within:
             yield self.say("when.within", self.span(timing.within))
@@ -118,11 +127,23 @@ class Phrases:
             "recipient": None if (duty.recipient or "") in duty.object else duty.recipient,
             "condition": condition or duty.condition,
             "exception": duty.exception,
-            "group": step.group,
+            "presumed" if step.presumed else "group": step.group,
         }
+        yield from self._own_times(step, condition)
         for key, text in given.items():
             if text:
                 is_plain = pattern(self.language, "plan", "connective").match(text)
-                yield text if is_plain and key != "group" else self.say(f"notes.{key}", text)
+                yield text if is_plain and text != step.group else self.say(f"notes.{key}", text)
         if duty.confidence < DOUBTFUL:
             yield self.say("notes.doubtful")
+
+    def _own_times(self, step: Step, condition: str) -> Iterator[str]:
+        """Yield the clause's words on time that the clock does not show: "on receiving orders"."""
+        duty, timing = step.duty, step.timing
+        parts = (timing.every, timing.within, timing.earliest, timing.latest)
+        is_timed = bool(timing.clock) or any(part is not None for part in parts)
+        timed, idle = (pattern(self.language, "plan", key) for key in ("timed", "idle_time"))
+        shown = f"{condition} {duty.condition or ''} {duty.object}"
+        for words in dict.fromkeys(duty.timing):
+            if words not in shown and not idle.search(words):
+                yield from () if is_timed and timed.search(words) else [words]

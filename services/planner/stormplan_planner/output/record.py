@@ -7,6 +7,7 @@ from typing import Any, get_args
 from stormplan.errors import BadInput, require_known
 from stormplan.model.duty import Duty
 from stormplan.model.plan import Occurrence, Plan, ScheduledStep, State
+from stormplan.model.script import as_written
 from stormplan.model.task import Step
 from stormplan_planner.output.briefing import Briefing
 from stormplan_planner.output.rows import Row
@@ -52,7 +53,8 @@ def record(briefing: Briefing) -> bytes:
             return value.astimezone(briefing.phrases.zone).isoformat(timespec="seconds")
         return {name: getattr(value, name) for name in value.__slots__}
 
-    return json.dumps(content, ensure_ascii=False, indent=1, default=plain).encode() + b"\n"
+    text = json.dumps(content, ensure_ascii=False, indent=1, default=plain)
+    return as_written(text, task.script).encode() + b"\n"
 
 
 def read_record(text: str, name: str) -> Plan:
@@ -86,6 +88,7 @@ def _step(briefing: Briefing, row: Row, timed: ScheduledStep) -> dict[str, objec
         "duty": step.duty.id,
         "actor": step.actor,
         "group": step.group,
+        "presumed": step.presumed,
         "number": row.number,
         "title": timed.title,
         "basis": step.basis,

@@ -1,6 +1,7 @@
 """Checklists on a terminal."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rich.console import Console
 from rich.rule import Rule
@@ -9,7 +10,7 @@ from rich.text import Text
 
 from stormplan_planner.output.briefing import Briefing
 from stormplan_planner.output.overview import SCREENFUL, overview
-from stormplan_planner.output.phrases import DOUBTFUL, printable
+from stormplan_planner.output.phrases import DOUBTFUL
 from stormplan_planner.output.rows import Line, Row, by_clause
 from stormplan_planner.wording import short_id
 
@@ -24,11 +25,12 @@ COLOURS = {
 def show(briefing: Briefing, *, clauses: bool = False, everything: bool = False) -> None:
     console = Console(highlight=False)
     console.width = min(console.width, MAX_WIDTH) if console.is_terminal else MAX_WIDTH - 10
+    styled = partial(_styled, briefing)
 
     def heading(text: str, key: str = "") -> None:
         colour = COLOURS.get(key, "cyan")
         console.print()
-        console.print(Rule(_text(text, f"bold {colour}"), align="left", style=f"dim {colour}"))
+        console.print(Rule(styled(text, f"bold {colour}"), align="left", style=f"dim {colour}"))
 
     def lists(*keys: str) -> None:
         for key in filter(briefing.lists.get, keys):
@@ -39,12 +41,12 @@ def show(briefing: Briefing, *, clauses: bool = False, everything: bool = False)
                 more = briefing.say("sentences.more", len(lines) - SCREENFUL)
                 lines = [*lines[:SCREENFUL], Line("", more)]
             for label, text, detail in lines:
-                table.add_row(_text(label or "•"), _text(text) + _text(f" {detail}", "dim"))
+                table.add_row(styled(label or "•"), styled(text) + styled(f" {detail}", "dim"))
             _print(console, table)
 
-    console.print(_text(briefing.title, "bold"))
+    console.print(styled(briefing.title, "bold"))
     facts = "   ".join(f"{fact.label} {fact.text}" for fact in briefing.facts)
-    console.print(_text(f"{briefing.standing}   ", "bold cyan") + _text(facts))
+    console.print(styled(f"{briefing.standing}   ", "bold cyan") + styled(facts))
     lists("warnings")
     if briefing.restrictions:
         heading(briefing.say("headings.restrictions"), "restrictions")
@@ -54,17 +56,20 @@ def show(briefing: Briefing, *, clauses: bool = False, everything: bool = False)
         heading(checklist.name)
         for key, rows in checklist.parts.items():
             if key != "level":
-                console.print(_text(briefing.say(f"parts.{key}"), f"italic {COLOURS.get(key, '')}"))
+                console.print(
+                    styled(briefing.say(f"parts.{key}"), f"italic {COLOURS.get(key, '')}")
+                )
             _print(console, _rows(briefing, rows, clauses))
     # What needs attention comes last, where it stays on the screen.
-    lists("later", "unread", "changes", "differences", "blocked", "notes")
+    lists("kindred", "later", "unread", "changes", "differences", "blocked", "notes")
     console.print()
     if folded:
-        console.print(_text(briefing.say("sentences.folded", folded), "yellow"))
-    console.print(_text(briefing.summary or briefing.say("sentences.nothing"), "bold"))
+        console.print(styled(briefing.say("sentences.folded", folded), "yellow"))
+    console.print(styled(briefing.summary or briefing.say("sentences.nothing"), "bold"))
 
 
 def _rows(briefing: Briefing, rows: Sequence[Row], clauses: bool) -> Table:
+    styled = partial(_styled, briefing)
     width = max(len(short_id(row.step.id)) for row in rows)
     table = _grid(
         Column(width=6),
@@ -76,20 +81,20 @@ def _rows(briefing: Briefing, rows: Sequence[Row], clauses: bool) -> Table:
     for group in by_clause(list(rows)):
         for row in group:
             box = "⊘" if not row.number else "☑" if row.step.done else "☐"
-            what = _text("" if row.number else briefing.labelled(row.step.actor, ""))
+            what = styled("" if row.number else briefing.labelled(row.step.actor, ""))
             if row.mark:
                 label = briefing.say(f"states.{row.mark}")
-                what.append(f"[{label}] ", f"bold {COLOURS.get(row.mark, 'blue')}")
-            what += _text(row.title)
+                what += styled(f"[{label}] ", f"bold {COLOURS.get(row.mark, 'blue')}")
+            what += styled(row.title)
             for cause in row.causes:
-                what += _text(f"\n{cause}", "red")
+                what += styled(f"\n{cause}", "red")
             if notes := " · ".join(filter(None, [row.change, *row.notes, row.basis])):
-                what += _text(f"  ‹{notes}›", "dim")
+                what += styled(f"  ‹{notes}›", "dim")
             if row is group[-1] and (clauses or any(map(_is_unclear, group))):
-                what += _text(f"\n“{row.quote}”", "dim italic")
+                what += styled(f"\n“{row.quote}”", "dim italic")
             number = "•" if row.is_shared else f"{box} {row.number or ''}"
             code = short_id(row.step.id) if row.number and not row.is_shared else ""
-            table.add_row(number, what, _text("\n".join(row.when)), _text(row.place), _text(code))
+            table.add_row(number, what, *map(styled, ("\n".join(row.when), row.place, code)))
     return table
 
 
@@ -110,5 +115,5 @@ def _print(console: Console, table: Table) -> None:
         console.print(table)
 
 
-def _text(text: str, style: str = "") -> Text:
-    return Text.assemble((printable(text), style))
+def _styled(briefing: Briefing, text: str, style: str = "") -> Text:
+    return Text.assemble((briefing.printable(text), style))

@@ -10,7 +10,6 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 
 from stormplan_planner.output.briefing import Briefing
-from stormplan_planner.output.phrases import printable
 from stormplan_planner.output.rows import Row
 
 Cells = Mapping[str, object]
@@ -28,14 +27,17 @@ def workbook(briefing: Briefing) -> bytes:
     book = Workbook(write_only=True)
     wrapped, unwrapped = Alignment(wrap_text=True, vertical="top"), Alignment(vertical="top")
 
+    def label(key: str) -> str:
+        return briefing.printable(briefing.say(key))
+
     def add(key: str, columns: Iterable[str], rows: Iterable[Cells]) -> None:
-        sheet = book.create_sheet(briefing.say(f"headings.{key}").split(":")[0])
+        sheet = book.create_sheet(label(f"headings.{key}").split(":")[0])
         columns = list(columns)
         sheet.freeze_panes = "A2"
         header = []
         for place, column in enumerate(columns, 1):
             sheet.column_dimensions[get_column_letter(place)].width = WIDTHS.get(column, 17)
-            header.append(WriteOnlyCell(sheet, briefing.say(f"columns.{column}")))
+            header.append(WriteOnlyCell(sheet, label(f"columns.{column}")))
             header[-1].font = Font(bold=True, color="FFFFFF")
             header[-1].fill = PatternFill("solid", fgColor="17365D")
         sheet.append(header)
@@ -53,7 +55,7 @@ def workbook(briefing: Briefing) -> bytes:
             if not isinstance(value, str):
                 return value
             made = texts[column]
-            made.value = printable(value)[:MAX_CELL]
+            made.value = briefing.printable(value)[:MAX_CELL]
             # Text that begins with = would otherwise be stored as a formula.
             made.data_type = "s"
             return made

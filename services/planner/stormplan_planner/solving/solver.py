@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from stormplan.bulk import in_bulk
 from stormplan.errors import StormplanError
 from stormplan.model.pddl import Atom, PlanningTask, show
 from stormplan.model.plan import Solution
-from stormplan_planner.bulk import in_bulk
 from stormplan_planner.solving.chaining import close, goal_facts, is_monotone
 from stormplan_planner.solving.downward import Downward
 from stormplan_planner.solving.limits import Exhausted, Limits
