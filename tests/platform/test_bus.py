@@ -238,11 +238,11 @@ def test_an_outage_is_waited_out_in_order_and_kills_no_message(join):
 
 
 def test_long_work_is_not_handed_to_another_replica(join):
-    tuning, got = replace(PATIENT, ack_wait=2), []
+    tuning, got = replace(PATIENT, ack_wait=4), []
 
     def read(batch):
         got.extend(batch)
-        time.sleep(2.5)
+        time.sleep(4.5)
 
     for _ in range(2):
         bus = join("reader", tuning, documents=read)
@@ -330,8 +330,10 @@ def test_replicas_split_the_partitions_and_keep_each_key_in_order(join):
 
     sender, first = join(tuning=tuning), start("first")
     assert more() == {"first"}
-    start("second")
-    eventually(lambda: more() == {"first", "second"})
+    second = start("second")
+    # NATS may drop a message at the instant of a handover; it then comes late, as a retried one.
+    eventually(lambda: [len(bus._lanes[0]._lanes) for bus in (first, second)] == [4, 4])
+    assert more() == {"first", "second"}
     first.close()
     join.closed.append(first)
     assert more() == {"second"}
@@ -339,6 +341,23 @@ def test_replicas_split_the_partitions_and_keep_each_key_in_order(join):
         order = list(dict.fromkeys(n for _, key, n in seen if key == f"case {case}"))
         assert order == list(range(case, len(order) * 32, 32))
     assert {n for _, _, n in seen} == set(range(next(numbers)))
+
+
+def test_a_message_on_its_way_to_a_replica_that_stops_is_handed_back(join):
+    got, tuning = [], replace(PATIENT, ack_wait=600)
+    sender, first = join(tuning=tuning), join("reader", tuning, documents=got.extend)
+    send(sender, "documents", ["first"])
+    drained(sender)
+
+    async def stop_before_reading_it():
+        send(sender, "documents", ["second"])
+        time.sleep(0.1)
+        first._lanes[0].stop()
+
+    first.connection.run(stop_before_reading_it())
+    first.stop_consuming(60)
+    join("reader", tuning, documents=got.extend)
+    eventually(lambda: values(got) == ["first", "second"])
 
 
 def test_nothing_is_lost_when_nats_is_killed_midway(join, nats_server):

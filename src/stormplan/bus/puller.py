@@ -71,10 +71,12 @@ class Puller:
         self._filled.set()
 
     async def close(self) -> None:
+        """Hand back what has come or is on its way, so that it keeps its place in the order."""
         self._keeper.cancel()
         with suppress(*TROUBLE):
             if self._subscription:
-                await self._subscription.unsubscribe()
+                async with self._topology.connection.within(_TIMEOUT):
+                    await self._subscription.drain()
             for message in self._arrived:
                 await self.nak(message, 0)
 
