@@ -20,7 +20,7 @@ from benchmarks.servers import eventually
 from stormplan import catalog
 from stormplan.errors import Unavailable
 from stormplan.folder import locked, running, write_private
-from stormplan.serving import supervisor
+from stormplan.serving import servers, supervisor
 
 pytestmark = pytest.mark.slow
 SMALL = ("--only", "gateway")
@@ -117,6 +117,13 @@ def test_a_child_that_cannot_be_started_again_is_tried_later(tmp_path, monkeypat
         program.symlink_to("/bin/sh")
         assert eventually(child.tend) == "ended with status 0"
         supervisor.stop([child], 1)
+
+
+def test_a_port_that_was_chosen_and_is_not_open_yet_is_not_chosen_again(monkeypatch):
+    port = next(servers.free_ports())
+    monkeypatch.setattr(servers, "_PORTS", [port] * 1000)
+    assert servers.is_free(port)
+    assert list(servers.free_ports()) == []
 
 
 def test_a_file_that_cannot_be_written_leaves_no_draft(tmp_path):

@@ -15,6 +15,7 @@ from stormplan.folder import private_folder, secret, setting, write_private
 LOOPBACK = "127.0.0.1"
 # Below the ports that systems give to outgoing connections, so none is lost during a restart.
 _PORTS = range(20_000, 32_000)
+_claims: list[socket.socket] = []
 
 
 class Launch(NamedTuple):
@@ -33,7 +34,20 @@ def is_free(port: int, host: str = LOOPBACK) -> bool:
 
 
 def free_ports() -> Iterator[int]:
-    return filter(is_free, random.SystemRandom().sample(_PORTS, 1000))
+    """Yield ports that no other stormplan process is given while this one lives."""
+    return filter(_claim, filter(is_free, random.SystemRandom().sample(_PORTS, 1000)))
+
+
+def _claim(port: int) -> bool:
+    """Seconds pass until a server listens on its port, so the UDP port of that number is a lock."""
+    claim = socket.socket(type=socket.SOCK_DGRAM)
+    try:
+        claim.bind((LOOPBACK, port))
+    except OSError:
+        claim.close()
+        return False
+    _claims.append(claim)
+    return True
 
 
 def program(name: str) -> str:
