@@ -22,7 +22,7 @@ install: .venv/all.stamp
 	-.ci/install-tools servers
 
 test: lint tools
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check

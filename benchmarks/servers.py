@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self, TypeVar
 
@@ -15,6 +16,7 @@ import psutil
 
 import stormplan
 from stormplan.errors import Unavailable
+from stormplan.model.deployment import Status
 from stormplan.serving import servers
 
 T = TypeVar("T")
@@ -97,14 +99,24 @@ class Up:
         os.kill(pid, signal.SIGKILL)
         eventually(lambda: self.pids[name] != pid)
 
-    def wait_until_healthy(self) -> None:
-        def healthy() -> bool:
-            try:
-                return self.client.gateway.status().healthy
-            except Unavailable:
-                return False
+    def pause(self, *names: str) -> dict[str, int]:
+        """Send SIGSTOP, which takes a moment, and return the ids once all have stopped."""
+        pids = {name: self.pids[name] for name in names}
+        processes = [*map(psutil.Process, pids.values())]
+        for process in processes:
+            process.suspend()
+        eventually(lambda: all(one.status() == psutil.STATUS_STOPPED for one in processes))
+        return pids
 
-        eventually(healthy)
+    def wait_until_healthy(self) -> Status:
+        """Return a healthy status: any other lacks the counts of whatever was slow to answer."""
+
+        def healthy() -> list[Status]:
+            with suppress(Unavailable):
+                return [status] if (status := self.client.gateway.status()).healthy else []
+            return []
+
+        return eventually(healthy)[0]
 
     def stop(self) -> None:
         self.client.close()

@@ -1,4 +1,4 @@
-"""Fixtures that every service's tests share."""
+"""Fixtures that every service's tests share. No record outlasts its file of tests."""
 
 import os
 import subprocess
@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 import stormplan
 from benchmarks.servers import Server, Up
@@ -23,6 +24,24 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the literals of our loaded modules, which vary with the tests run before.
+providers._get_local_constants = lambda: providers._local_constants
+
+# Those that keep both cores busy alternate with those that mostly wait for a timer.
+LONGEST = (
+    *("drill/test_short_drill.py", "platform/test_recovery.py"),
+    *("deploy/test_rehearsal.py", "platform/test_silence.py", "platform/test_bus.py"),
+    *("console/test_night.py", "platform/test_up.py", "desk/test_backups.py"),
+    *("docs/test_manual.py", "files/test_limits.py"),
+)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Begin with the longest files, then those with a slow test, so that workers end together."""
+    ranks = {item.path: len(LONGEST) for item in items if item.get_closest_marker("slow")}
+    ranks |= {ROOT / "tests" / name: rank for rank, name in enumerate(LONGEST)}
+    items.sort(key=lambda item: ranks.get(item.path, len(LONGEST) + 1))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -44,14 +63,14 @@ def shared():
     return folder
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def local(tmp_path_factory):
     """A client of services that run in the test's process."""
     with stormplan.connect(data=tmp_path_factory.mktemp("local")) as client:
         yield client
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def served(tmp_path_factory):
     """A real gRPC server of every service, in the test's process: `server`, `token`, `data`."""
     from stormplan.gateway.tokens import Tokens
@@ -62,14 +81,14 @@ def served(tmp_path_factory):
         yield SimpleNamespace(server=node.addresses[0], token=Tokens(data).admin(), data=data)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def remote(served):
     """A client of that server."""
     with stormplan.connect(served.server, token=served.token) as client:
         yield client
 
 
-@pytest.fixture(scope="session", params=["local", "remote"])
+@pytest.fixture(scope="module", params=["local", "remote"])
 def sp(request):
     """A client on each transport in turn: the tests that take it are the contract suite."""
     return request.getfixturevalue(request.param)
@@ -104,9 +123,9 @@ def up(tmp_path_factory):
         )
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def deployment(tmp_path_factory):
-    """One real deployment for all tests that leave it healthy."""
+    """One real deployment for a file's tests that leave it healthy."""
     with Up(tmp_path_factory.mktemp("deployment")) as running:
         yield running
 

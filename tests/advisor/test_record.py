@@ -28,8 +28,9 @@ def test_a_filed_report_comes_back_with_the_missing_duty_and_its_clause(sp):
     assert "The Water Bureau shall repair the sluices" in report.marking.feedback[0].advice[1]
 
 
-def test_a_report_travels_by_jetstream(deployment):
-    desk = deployment.client.desk
+@pytest.mark.slow
+def test_a_report_travels_by_jetstream(up):
+    desk = up(None, "--only", "advisor,compiler,desk,extractor,planner").client.desk
     night = Night.open(desk).settle()
     desk.file_report(night.id, "Water Bureau", "We did not inspect the sea walls.")
     eventually(lambda: answered(night))

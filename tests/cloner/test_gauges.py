@@ -90,7 +90,8 @@ def test_only_an_officer_deploys_and_the_log_says_who(sp, connect_as, reservoir)
 
 
 @pytest.mark.slow
-def test_readings_cross_the_real_bus_and_their_history_outlives_redis(deployment, reservoir):
+def test_readings_cross_the_real_bus_and_their_history_outlives_redis(up, reservoir):
+    deployment = up(None, "--only", "cloner,desk,ingest")
     sp = deployment.client
     sp.cloner.deploy("real", reservoir)
     send(sp, "real", 0, storage=50, inflow=2)
