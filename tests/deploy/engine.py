@@ -143,7 +143,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(body)
+        # A client may hang up as soon as it knows that nothing follows.
+        if body:
+            self.wfile.write(body)
 
     do_GET = do_POST = do_DELETE = respond
 

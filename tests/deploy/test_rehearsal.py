@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -147,14 +148,18 @@ def command(host, gateway, *words, **options):
 
 
 def status(host, gateway):
-    return json.loads(command(host, gateway, "status", "--json"))
+    """Return the status once everything in it is serving."""
+
+    def healthy():
+        found = json.loads(command(host, gateway, "status", "--json"))
+        return set(found["services"].values()) == {"serving"} and found
+
+    return eventually(healthy)
 
 
 def test_under_compose_a_night_goes_through_every_service(docker, night):
     assert night == []
-    assert status(docker, "gateway")["services"] == dict.fromkeys(
-        [*SERVICES, "nats", "redis"], "serving"
-    )
+    assert status(docker, "gateway")["services"].keys() == {*SERVICES, "nats", "redis"}
 
 
 def test_the_console_answers_by_the_offices_name(docker, checkout):
@@ -216,7 +221,13 @@ def test_prometheus_finds_every_service_and_each_metric_that_is_shown_or_alarmed
     eventually(lambda: named <= set(ask("label/__name__/values")))
     for query in queries:
         assert ask("query", query)["resultType"] == "vector"
-    assert [each for each in ask("alerts")["alerts"] if each["state"] == "firing"] == []
+
+    def alarms():
+        return {a["labels"]["alertname"] for a in ask("alerts")["alerts"] if a["state"] == "firing"}
+
+    # A slow start rightly raises alarms, which end at the next evaluation; so does a full host.
+    disk = shutil.disk_usage(docker.folder)
+    eventually(lambda: alarms() <= ({"DiskLow"} if disk.free < disk.total / 9 else set()))
 
 
 @pytest.fixture(scope="module")
@@ -233,7 +244,7 @@ def cluster(backup, host, kubernetes, builder, tmp_path_factory):
     folder, names = tmp_path_factory.mktemp("mounts"), ["postgres", "nats", "redis", *SERVICES]
     pods = [pod for name in names for pod in manifests.pods(kubernetes, name, builder, folder)]
     with host(pods) as running:
-        eventually(lambda: set(status(running, "gateway-0")["services"].values()) == {"serving"})
+        status(running, "gateway-0")
         yield running
 
 

@@ -187,11 +187,12 @@ def load(sp, source):
         sending.result()
 
 
-def finished(sp, incident):
+def finished(deployment, incident):
     """Return the record once all work has ended, without the load and the restores."""
+    sp = deployment.client
 
     def idle():
-        counts = sp.gateway.status().counts
+        counts = deployment.wait_until_healthy().counts
         ours = ("waiting.desk", "waiting.extractor", "waiting.ingest")
         waiting = any(count for name, count in counts.items() if name.startswith(ours))
         done = counts["messages.processed"] >= counts["messages.accepted"] > 0 and not waiting
@@ -251,7 +252,7 @@ def test_a_backup_under_load_restores_to_the_same_record_and_its_work_finishes(
         patch.setenv("STORMPLAN_DATABASE_URL", postgres.new_database())
         second = up(None, *SERVICES)
     assert cli("restore", tmp_path / "first.backup", "--data", second.data).returncode == 0
-    records = finished(first.client, incident), finished(second.client, incident)
+    records = finished(first, incident), finished(second, incident)
     assert list(differences(*records)) == []
     first.stop()
 
@@ -259,7 +260,7 @@ def test_a_backup_under_load_restores_to_the_same_record_and_its_work_finishes(
     assert cli("restore", tmp_path / "second.backup", "--data", tmp_path / "third").returncode == 0
     third = up(tmp_path / "third")
     sp = third.client
-    assert list(differences(finished(second.client, incident), finished(sp, incident))) == []
+    assert list(differences(finished(second, incident), finished(third, incident))) == []
     eventually(lambda: sum(answer.events for answer in sp.desk.goals(incident)) == 2)
     texts = [message.text for message in all_messages(sp)]
     assert set(sent) <= set(texts) and len(texts) == len(set(texts))

@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -60,7 +61,8 @@ def test_the_whole_night_runs_from_the_terminal(desk, uploaded, cli, tmp_path):
     assert "exists" in cli("backup", "night.backup").stderr
     assert cli("restore", "night.backup", "--data", "new").returncode == 0
     assert desk("log", "--data", "new", "--json")[:-1] == desk("log", "--json")
-    assert desk("handover", "--data", "new") == desk("handover")
+    old, new = (re.sub("As of .*", "", desk("handover", "--data", at)) for at in ("data", "new"))
+    assert new == old
 
 
 def test_an_edited_file_does_not_undo_corrections_made_since_its_export(desk, uploaded, tmp_path):

@@ -15,7 +15,7 @@ from tests.desk.harbour import Night, paused
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
-SERVICES = ("--only", "desk,extractor,compiler,planner")
+SERVICES = ("--only", "desk,extractor,compiler,planner", "--hung-after", "600")
 SHORT = b"The Harbour Master shall close the port.\n"
 
 

@@ -39,11 +39,6 @@ def death_of(message, service, reason):
     return Outgoing("dead", letter, "d")
 
 
-def tidy(office):
-    office.service._tidied = float("-inf")
-    office.service.tidy()
-
-
 def test_an_upload_waits_for_the_bus_and_its_reading_is_taken_once(each_office):
     office, desk = each_office, each_office.desk
     office.gate.mode = "down"
@@ -83,7 +78,7 @@ def test_a_job_that_nobody_answers_fails_and_a_late_answer_is_still_taken(office
     id = office.desk.upload(b"the plan", "harbour.md").id
     message = sent(office, "documents", 1)
     monkeypatch.setattr(jobs, "PATIENCE", timedelta())
-    tidy(office)
+    office.service.tidy()
     assert "no answer" in office.desk.document(id).reason
     office.bus.publish([reading_for(message)])
     assert (office.desk.document(id).state, office.desk.jobs()[0].state) == ("draft", "done")
@@ -165,5 +160,5 @@ def test_a_server_plans_an_open_incident_again_as_time_passes(office, monkeypatc
     office.service.warm()
     hold(office)
     monkeypatch.setattr(incidents, "REFRESH", timedelta())
-    tidy(office)
+    office.service.tidy()
     assert sent(office, "reviews", 1).message.ticket.incident == night.id

@@ -1,7 +1,7 @@
 import csv
 import json
-import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 
@@ -70,12 +70,12 @@ def test_chinese_names_and_fractional_costs_reach_fast_downward(local):
 
 
 def test_a_cancelled_search_ends_with_its_worker():
-    downward, begun = Downward(), time.monotonic()
+    downward = Downward()
     downward.warm()
-    (worker,) = downward._idle
+    (worker,), checks = downward._idle, count()
 
     def check():
-        if time.monotonic() > begun + 0.5:
+        if not downward._idle and next(checks) == 3:
             raise Cancelled
 
     with pytest.raises(Cancelled):

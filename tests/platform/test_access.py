@@ -1,13 +1,13 @@
 """What a deployment refuses, on every port and method that it has."""
 
 import asyncio
-import os
 import stat
 import sys
 from pathlib import Path
 
 import grpc
 import nats
+import psutil
 import pytest
 import redis
 from google.protobuf.descriptor_pool import DescriptorPool
@@ -132,19 +132,13 @@ def test_secrets_are_only_in_files_of_mode_600(deployment):
         assert not any(secret in shown for secret in secrets)
 
 
-@on_linux
 def test_nothing_listens_but_on_loopback_at_the_recorded_ports(deployment):
-    sockets = {
-        os.path.realpath(file).rpartition("[")[2].rstrip("]")
+    listening = [
+        connection.laddr
         for pid in deployment.pids.values()
-        for file in Path(f"/proc/{pid}/fd").iterdir()
-    }
-    rows = [
-        line.split()
-        for table in Path("/proc/self/net").glob("tcp*")
-        for line in table.read_text().splitlines()[1:]
+        for connection in psutil.Process(pid).net_connections("tcp")
+        if connection.status == psutil.CONN_LISTEN
     ]
-    listening = [row[1].split(":") for row in rows if row[3] == "0A" and row[9] in sockets]
-    assert all(host.endswith("0100007F") for host, _ in listening)
+    assert {host.removeprefix("::ffff:") for host, _ in listening} == {"127.0.0.1"}
     needed = {deployment.ports[name] for name in deployment.pids}
-    assert needed <= {int(port, 16) for _, port in listening} <= set(deployment.ports.values())
+    assert needed <= {port for _, port in listening} <= set(deployment.ports.values())

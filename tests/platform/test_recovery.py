@@ -1,11 +1,10 @@
 """Documents through a real deployment, while its processes are killed."""
 
 import json
-import os
-import signal
-import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -13,6 +12,7 @@ from benchmarks.servers import eventually
 from stormplan.bus import Outgoing
 from stormplan.bus.jetstream import JetStreamBus
 from stormplan.errors import Unavailable
+from tests.desk.harbour import paused
 
 pytestmark = pytest.mark.slow
 DOCUMENTS = 200
@@ -24,60 +24,47 @@ def plan(number):
 
 
 def insist(call, *arguments, **options):
-    while True:
-        try:
-            return call(*arguments, **options)
-        except Unavailable:
-            time.sleep(0.1)
+    def answer():
+        with suppress(Unavailable):
+            return [call(*arguments, **options)]
+
+    return eventually(answer)[0]
 
 
 def test_each_document_is_finished_exactly_once_though_every_process_is_killed(up):
     deployment = up(None, "--only", ",".join(SERVICES))
     desk = deployment.client.desk
-    uploaded, approved = [], set()
 
-    def upload():
-        for number in range(DOCUMENTS):
-            document = insist(desk.upload, plan(number), f"{number}.md", key=f"upload {number}")
-            uploaded.append(document.id)
+    def upload(number):
+        return insist(desk.upload, plan(number), f"{number}.md", key=f"upload {number}").id
 
-    def approve():
-        for document in insist(desk.documents):
-            if document.state == "draft":
-                insist(desk.approve, document.id, version=1, key=f"approve {document.id}")
-            if document.state in ("draft", "approved"):
-                approved.add(document.id)
-        time.sleep(0.3)
-        return len(approved) == DOCUMENTS
+    def approve(document):
+        insist(desk.approve, document, version=1, key=f"approve {document}")
 
     def done(kind):
         time.sleep(0.15)
         return sum(job.kind == kind and job.state == "done" for job in insist(desk.jobs))
 
-    def kill_during(progress, *names):
-        for name in names:
-            before = progress()
-            eventually(lambda: progress() > before or before == DOCUMENTS, 300)  # noqa: B023
-            deployment.kill(name)
-
-    uploading = threading.Thread(target=upload, daemon=True)
-    uploading.start()
-    kill_during(lambda: len(uploaded), "gateway", "desk")
-    kill_during(lambda: done("read"), "extractor", "nats")
-    approving = threading.Thread(target=eventually, args=(approve, 900), daemon=True)
-    approving.start()
-    kill_during(lambda: done("level"), "compiler", "redis", "planner", "nats", "desk")
-    assert done("level") < DOCUMENTS, "the kills came too late to prove anything"
-    uploading.join(900)
-    approving.join(900)
-    eventually(lambda: done("level") == DOCUMENTS, 900)
+    def kill_during(work, items, kind, *names):
+        """Each kill has a share of the work to itself, so that none comes after all is over."""
+        results, share = [], DOCUMENTS // len(names)
+        with ThreadPoolExecutor(1) as beside:
+            for start, name in zip(range(0, DOCUMENTS, share), names, strict=True):
+                before = done(kind)
+                working = beside.map(work, items[start : start + share])
+                eventually(lambda: done(kind) > before, 300)  # noqa: B023
+                deployment.kill(name)
+                results += working
+        eventually(lambda: done(kind) == DOCUMENTS, 600)
+        return results
 
     def settled():
-        status = insist(deployment.client.gateway.status)
+        counts = deployment.wait_until_healthy().counts
         ours = tuple(f"waiting.{service}/" for service in SERVICES)
-        waiting = [count for name, count in status.counts.items() if name.startswith(ours)]
-        return status.healthy and not any(waiting)
+        return not any(count for name, count in counts.items() if name.startswith(ours))
 
+    uploaded = kill_during(upload, range(DOCUMENTS), "read", "gateway", "desk", "extractor", "nats")
+    kill_during(approve, uploaded, "level", "compiler", "redis", "planner", "nats", "desk")
     eventually(settled)
     assert sorted(document.id for document in desk.documents()) == sorted(uploaded)
     acts = Counter((entry.document, entry.act) for entry in desk.whole_audit())
@@ -90,7 +77,8 @@ def test_each_document_is_finished_exactly_once_though_every_process_is_killed(u
     assert list(deployment.client.gateway.dead()) == []
 
 
-def test_poison_reaches_the_dead_subject_and_holds_up_nothing(deployment, cli):
+def test_poison_reaches_the_dead_subject_and_holds_up_nothing(up, cli):
+    deployment = up(None, "--only", "desk,extractor")
     desk = deployment.client.desk
     bus = JetStreamBus(deployment.secret("nats-url"), "test")
     bus.publish([Outgoing("documents", b"\xff not protobuf", "poison")])
@@ -108,7 +96,7 @@ def test_poison_reaches_the_dead_subject_and_holds_up_nothing(deployment, cli):
     (letter,) = eventually(letters)
     assert (letter["subject"], letter["service"]) == ("documents", "extractor")
     assert "DecodeError" in letter["reason"]
-    assert deployment.client.gateway.status().counts["dead.documents"] >= 1
+    assert deployment.wait_until_healthy().counts["dead.documents"] == 1
     assert dead("retry", "poison") == [{"retried": 1}]
     assert eventually(letters)[0]["time"] > letter["time"]
     assert dead("drop", "poison") == [{"dropped": 1}]
@@ -117,12 +105,9 @@ def test_poison_reaches_the_dead_subject_and_holds_up_nothing(deployment, cli):
 
 
 def test_calls_are_answered_while_nats_is_stalled_and_status_says_so(up):
-    deployment = up(None, "--only", "desk")
-    os.kill(deployment.pids["nats"], signal.SIGSTOP)
-    try:
+    deployment = up(None, "--only", "desk", "--hung-after", "600")
+    with paused(deployment, "nats"):
         document = deployment.client.desk.upload(plan(1), "1.md")
         assert deployment.client.desk.document(document.id).state == "reading"
         assert "NATS cannot be used" in deployment.client.gateway.status().services["nats"]
-    finally:
-        os.kill(deployment.pids["nats"], signal.SIGCONT)
     eventually(lambda: deployment.client.gateway.status().counts.get("waiting.extractor/documents"))

@@ -1,7 +1,5 @@
 """Processes that live and give no answer."""
 
-import os
-import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -97,9 +95,7 @@ def test_a_call_to_a_paused_peer_fails_and_one_to_a_busy_peer_does_not(tmp_path)
 
 def test_up_restarts_what_hangs_and_status_names_it_meanwhile(up):
     deployment = up(None, "--only", "cloner", "--hung-after", "5")
-    hung = {name: deployment.pids[name] for name in ("cloner", "nats", "redis")}
-    for pid in hung.values():
-        os.kill(pid, signal.SIGSTOP)
+    hung = deployment.pause("cloner", "nats", "redis")
     states = deployment.client.gateway.status().services
     assert {name for name, state in states.items() if state != "serving"} == set(hung)
     eventually(lambda: not hung.items() & deployment.pids.items())
