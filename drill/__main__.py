@@ -14,7 +14,7 @@ import typer
 from drill import faults, isolation
 from drill.cluster import Cluster
 from drill.night import FEWEST, Night
-from drill.sites import Host
+from drill.sites import Host, Process
 from drill.trial import Trial
 from stormplan.cli import Json, print_json
 
@@ -29,6 +29,9 @@ def main(
     seed: Annotated[int, typer.Option(help="For the night, and the faults' order and cues.")] = 0,
     only: Annotated[str, typer.Option(help='Only these faults: "kill desk,flush,cut"')] = "",
     within: Annotated[float, typer.Option(help="Seconds that a recovery may take.")] = 15,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Play the undisturbed night in process.")
+    ] = False,
     logs: Annotated[Path, typer.Option(help="Where the processes' logs go.")] = Path("out/drill"),
     json: Json = False,
 ) -> None:
@@ -51,7 +54,8 @@ def main(
     if skipped:
         names = ", ".join(f"{fault.kind} {fault.victim}" for fault in skipped)
         tell(f"Skipped, since namespaces and mounts need root on Linux: {names}")
-    trial = Trial(Cluster if site == "cluster" else Host, night, struck, logs, tell)
+    kind = Cluster if site == "cluster" else Host
+    trial = Trial(kind, Process if quick else kind, night, struck, logs, tell)
     trial.run()
     slow = [one for one in trial.survived if one.resumed > within]
     problems = [*trial.problems, *(f"`{one.fault}` took {one.resumed:.1f} s" for one in slow)]

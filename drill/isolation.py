@@ -11,13 +11,18 @@ from typing import IO
 
 _UNSHARE = ("unshare", "--net", "--mount", "--ipc")
 _OUTSIDE = "STORMPLAN_DRILL_OUTSIDE"
+_KEPT = {_OUTSIDE, "STORMPLAN_NATS_SERVER", "STORMPLAN_REDIS_SERVER"}
 _BRIDGE, _SUBNET = "drill", "198.18.0"
 # A line on its input is an orderly end. Otherwise the drill's processes need a moment to go.
 _SWEEPER = 'read line || sleep 3; umount -l "$0"; rm -rf "$0"'
 
 
 def isolate() -> None:
-    """Start this program again in namespaces of its own, if it may make them."""
+    """Drop the user's settings, and start again in namespaces of its own, if it may make them."""
+    for name in os.environ.keys() - _KEPT:
+        # None of these may lead the drill to a real deployment.
+        if name.startswith(("STORMPLAN_", "OTEL_", "PG")):
+            del os.environ[name]
     trial = [*_UNSHARE, "ip", "link", "add", "name", _BRIDGE, "type", "bridge"]
     with suppress(FileNotFoundError):
         if not isolated() and subprocess.run(trial, capture_output=True).returncode == 0:

@@ -23,7 +23,7 @@ def mistakes(play: Play) -> list[str]:
 
 def _messages(play: Play) -> Iterator[tuple[str, object, object]]:
     sp, night, erased = play.sp, play.night, play.erased
-    counts, stored = sp.gateway.status().counts, all_messages(sp)
+    counts, stored = play.counts(), all_messages(sp)
     want = dict.fromkeys(("accepted", "triaged", "processed"), night.messages)
     want |= {"erased": len(erased), "dead": 0}
     yield "counts", want, {name: counts[f"messages.{name}"] for name in want}

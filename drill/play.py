@@ -1,6 +1,6 @@
 """Playing a night through one client, in process or against a deployment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
 from drill.caller import PATIENCE, Caller, Stuck
@@ -102,6 +102,15 @@ class Play:
         cases = {f"{incident.id}/{hazard}/{actor}" for actor, _ in self.officer.deeds.ticks}
         return list(self.sp.desk.case_events(sorted(cases)))
 
+    def counts(self) -> Mapping[str, int]:
+        """Wait for a healthy status, since any other lacks the counts of what did not answer."""
+
+        def healthy() -> Mapping[str, int]:
+            status = self.sp.gateway.status()
+            return status.counts if status.healthy else {}
+
+        return self.caller.until("a healthy status", healthy)
+
     @property
     def erased(self) -> set[int]:
         """The numbers of the messages whose deletion or erasure has been acknowledged."""
@@ -135,6 +144,5 @@ class Play:
                 raise Stuck(f"a message on {letter.subject} is dead: {letter.reason}")
 
     def _idle(self) -> bool:
-        status = self.sp.gateway.status()
-        waiting = any(count for name, count in status.counts.items() if name.startswith("waiting"))
-        return status.healthy and not waiting and not self.sp.desk.jobs(unfinished=True)
+        waiting = any(count for name, count in self.counts().items() if name.startswith("waiting"))
+        return not waiting and not self.sp.desk.jobs(unfinished=True)

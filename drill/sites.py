@@ -15,14 +15,16 @@ from typing import IO
 import stormplan
 from drill import isolation
 from drill.caller import Caller, Stuck
+from stormplan import caller
 from stormplan.client import Client
 from stormplan.folder import ADMIN_TOKEN, UP_STATE
 from stormplan.serving import supervisor
 from stormplan.serving.supervisor import Child
+from stormplan.transport.local import LocalTransport
 
 CALL_SECONDS = 30
 STORMPLAN = (sys.executable, "-P", "-m", "stormplan")
-_PROGRAMS = ("STORMPLAN_NATS_SERVER", "STORMPLAN_REDIS_SERVER")
+_ADMIN = caller.Caller(name="admin", role="admin")
 
 
 class Site(ABC):
@@ -38,12 +40,6 @@ class Site(ABC):
         self._logs = logs
         self._lock = lock
         self._children: dict[str, Child] = {}
-        # No setting of the user's may lead the drill to a real deployment.
-        self._environment = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("STORMPLAN_", "OTEL_", "PG")) or name in _PROGRAMS
-        }
 
     @contextmanager
     def running(self) -> Iterator[Client]:
@@ -92,7 +88,7 @@ class Site(ABC):
 
     def _launch(self, name: str, command: Sequence[str | Path], **settings: object) -> None:
         own = {f"STORMPLAN_{key.upper()}": str(value) for key, value in settings.items()}
-        log, environment = self._logs / f"{name}.log", self._environment | own
+        log, environment = self._logs / f"{name}.log", os.environ | own
         words = [str(word) for word in command]
         self._children[name] = Child(name, words, environment, log, self._lock, self.folder)
 
@@ -109,6 +105,16 @@ class Site(ABC):
         while not stop.wait(0.1):
             for name in self._children.keys() - self.lost:
                 self._children[name].tend()
+
+
+class Process(Site):
+    """Every service in the drill's own process: no server, and so nothing to strike."""
+
+    def _start(self) -> None:
+        pass
+
+    def _connect(self) -> Client:
+        return Client(LocalTransport(self.folder / "data", caller=_ADMIN))
 
 
 class Host(Site):

@@ -1,4 +1,4 @@
-"""One night played twice on a kind of site, undisturbed and under faults, and the two compared."""
+"""One night played twice, undisturbed and under faults, and the two compared."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -37,6 +37,8 @@ class Survived:
 @dataclass
 class Trial:
     site: type[Site]
+    reference: type[Site]
+    """Where the undisturbed night is played."""
     night: Night
     faults: Sequence[Fault]
     """One for each scene, from the first."""
@@ -56,16 +58,16 @@ class Trial:
 
     def _undisturbed(self) -> list[Snapshot]:
         records = []
-        with self._playing("undisturbed") as (_, play):
+        with self._playing("undisturbed", self.reference) as (_, play):
             for scene in range(self.night.scenes):
                 play.scene(scene)
                 if scene % 10 == 9:
                     self.tell(f"    {scene + 1} undisturbed scenes")
-                records.append(glance(play.sp, play.officer.incident))
+                records.append(_glance(play))
             return [*records, self._finish(play, "undisturbed")]
 
     def _disturbed(self, undisturbed: list[Snapshot]) -> None:
-        with self._playing("disturbed") as (site, play):
+        with self._playing("disturbed", self.site) as (site, play):
             for scene, fault in enumerate(self.faults):
                 self.survived.append(survived := _survive(site, play, scene, fault))
                 self.tell(
@@ -74,16 +76,15 @@ class Trial:
                     + f" after {survived.elections:.1f} s of elections"
                     * bool(survived.elections)
                 )
-                seen = glance(play.sp, play.officer.incident)
-                self._compare(f"after fault {scene + 1}", undisturbed[scene], seen)
+                self._compare(f"after fault {scene + 1}", undisturbed[scene], _glance(play))
             self._compare("at the end", undisturbed[-1], self._finish(play, "disturbed"))
 
     @contextmanager
-    def _playing(self, name: str) -> Iterator[tuple[Site, Play]]:
+    def _playing(self, name: str, kind: type[Site]) -> Iterator[tuple[Site, Play]]:
         (logs := self.logs / name).mkdir(parents=True)
         began = time.monotonic()
         with isolation.scratch() as (folder, lock):
-            site = self.site(folder, logs, lock)
+            site = kind(folder, logs, lock)
             with site.running() as sp:
                 play = Play(sp, self.night)
                 play.open()
@@ -96,8 +97,9 @@ class Trial:
 
     def _finish(self, play: Play, name: str) -> Snapshot:
         play.close()
-        self.problems += [f"{name}, against the script: {one}" for one in mistakes(play)]
-        return snapshot(play.sp)
+        wrong = play.caller.insist(mistakes, play)
+        self.problems += [f"{name}, against the script: {one}" for one in wrong]
+        return play.caller.insist(snapshot, play.sp)
 
     def _compare(self, when: str, want: Snapshot, got: Snapshot) -> None:
         self.compared += _size(want)
@@ -106,9 +108,13 @@ class Trial:
         ]
 
 
+def _glance(play: Play) -> Snapshot:
+    return play.caller.insist(glance, play.sp, play.officer.incident)
+
+
 def _survive(site: Site, play: Play, scene: int, fault: Fault) -> Survived:
     sp, caller = play.sp, play.caller
-    refusals, before = caller.refusals, sp.desk.clusters(limit=1).newest
+    refusals, before = caller.refusals, caller.insist(sp.desk.clusters, limit=1).newest
     play.swell(scene)
     with striking(site, fault) as strike:
         try:
@@ -119,7 +125,7 @@ def _survive(site: Site, play: Play, scene: int, fault: Fault) -> Survived:
         seconds, refusals = time.time() - recovered, caller.refusals - refusals
         elections = max(0.0, site.elected() - recovered)
     caller.until(f"health after `{fault}`", lambda: site.whole() and sp.gateway.status().healthy)
-    messages = sp.desk.messages(after=before)
+    messages = caller.insist(sp.desk.messages, after=before)
     in_flight = sum(one.received <= at < (one.completed or at) for one in messages)
     return Survived(fault, in_flight, refusals, seconds, elections)
 

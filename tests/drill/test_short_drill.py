@@ -17,7 +17,8 @@ FAULTS = "kill desk,pause extractor,lose nats-1,flush redis,restart postgres,cut
 
 
 def test_a_cluster_keeps_its_record_through_a_fault_of_each_kind(tmp_path):
-    words = ["--messages=360", f"--only={FAULTS}", "--within=1000", f"--logs={tmp_path}", "--json"]
+    words = ["--quick", "--messages=360", f"--only={FAULTS}", "--within=1000"]
+    words += [f"--logs={tmp_path}", "--json"]
     ran = subprocess.run([*DRILL, *words], cwd=ROOT, stdout=subprocess.PIPE, timeout=1500)
     result = json.loads(ran.stdout)
     assert (ran.returncode, result["problems"]) == (0, [])
