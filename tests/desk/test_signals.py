@@ -4,14 +4,22 @@ from dataclasses import replace
 
 import pytest
 
+import stormplan
 from stormplan.errors import BadInput, Conflict
+from stormplan.model.reading import Trigger
 from stormplan.model.situation import Declaration
 from tests.desk.harbour import WARNED, Night
 
 
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    with stormplan.connect(data=tmp_path_factory.mktemp("signals")) as sp:
+        yield sp.desk
+
+
 @pytest.fixture
-def night(local):
-    return Night.open(local.desk, None, review=WARNED)
+def night(desk):
+    return Night.open(desk, None, review=WARNED)
 
 
 def warn(night, level, **more):
@@ -46,6 +54,15 @@ def test_a_warning_and_a_response_end_apart(night):
     warn(night, "Orange Warning")
     night.amend(Declaration(ends=True))
     assert (night.states()["schools"], night.states()["count"]) == ("planned", "planned")
+
+
+def test_a_warning_counts_towards_the_recommended_level(desk):
+    trigger = Trigger(hazard="typhoon", level="II", quote="An orange typhoon warning is issued.")
+    review = replace(WARNED, reading=replace(WARNED.reading, triggers=(trigger,)))
+    night = Night.open(desk, None, review=review)
+    for warning, level in (("Yellow Warning", None), ("Orange Warning", "II")):
+        warn(night, warning)
+        assert desk.storm_watch(night.id).assessment.level == level
 
 
 def test_a_warning_is_not_given_twice_lifted_unissued_or_lowered_unseen(night):

@@ -204,5 +204,5 @@ def _amend(
     amended = desk.amend(incident.id, amendment, seen=seen, note=note)
     session.show(
         {"incident": amended, "changes": preview.changes, "warnings": preview.warnings},
-        [*([] if asked else lines), showing.incident(amended)],
+        [*([] if asked else lines), *showing.facts(incident, amended), showing.incident(amended)],
     )

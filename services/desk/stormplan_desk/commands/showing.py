@@ -59,6 +59,15 @@ def incident(one: Incident) -> str:
     return f"{'DRILL  ' * one.drill}{one.id}  {one.name}  {state}  (revision {one.revision})"
 
 
+def facts(old: Incident, new: Incident) -> Iterator[str]:
+    """Say which facts an amendment changed, as a warning that is declared does."""
+    before, after = ({f.condition: f.holds for f in one.situation.facts} for one in (old, new))
+    for condition in before | after:
+        if (holds := after.get(condition)) != before.get(condition):
+            said = "Withdrawn" if holds is None else "Holds" if holds else "Does not hold"
+            yield f"{said}: {condition}"
+
+
 def job(one: Job) -> str:
     about = " ".join(filter(None, (one.incident or one.document, one.hazard, one.level)))
     where = f" at the {one.service}" if one.service and one.state != "queued" else ""

@@ -92,7 +92,8 @@ class StormCalls(Part):
         warnings += [
             f"{scale.hazard or ''} {grade}"
             for scale in scales
-            if (grade := incident.situation.warning(scale.levels))
+            if scale.hazard in ("typhoon", None)
+            and (grade := incident.situation.warning(scale.levels))
         ]
         words = "\n".join(dict.fromkeys(warnings))[:MAX_WORDS]
         if weather == Weather() and not words.strip():
