@@ -76,7 +76,7 @@ class Puller:
         with suppress(*TROUBLE):
             if self._subscription:
                 async with self._topology.connection.within(_TIMEOUT):
-                    await self._subscription.drain()
+                    await self._subscription.drain()  # type: ignore[no-untyped-call]
             for message in self._arrived:
                 await self.nak(message, 0)
 
