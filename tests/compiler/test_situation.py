@@ -5,7 +5,7 @@ import pytest
 from stormplan.errors import BadInput
 from stormplan.model.reading import Group, Ladder
 from stormplan.model.review import Detail, Review
-from stormplan.model.situation import Capacity, Fact, Tick
+from stormplan.model.situation import Capacity, Directive, Fact, Tick
 from tests.compiler.made import LEVELS, clause, compiled, duty, hour, ids, reading
 
 BOATS = "Fisheries | recall | all boats"
@@ -253,3 +253,11 @@ def test_raising_a_declared_warning_keeps_the_ticks_of_the_one_below():
     plan = reading(clause("蓝色预警", duty("check", "各镇 | 检查 | 堤防")), scales=(colours,))
     task = compiled(plan, *colours.levels, ticks=(Tick(step="check", at=hour(1)),))
     assert task.steps[0].done
+
+
+def test_an_order_to_hold_back_outlasts_an_escalation_that_repeats_the_duty():
+    order = Directive(text="Do not recall the boats", withheld=("boats4",))
+    task = compiled(COAST, "IV", "II", directives=(order,))
+    (boats,) = (step for step in task.steps if step.id == "boats2")
+    assert any(order.text in need.text for need in boats.needs)
+    assert not task.warnings

@@ -62,6 +62,8 @@ class Departments:
         if any(body.name == name for body in self._bodies):
             return []
         found, is_sure = self._of_field(name)
+        if not found and (pair := self._match("pair", name)):
+            found = [body for field in pair.groups() for body in self._of_field(field)[0]]
         return found if is_sure or not found else [*found, name]
 
     def _of_field(self, name: str) -> tuple[list[str], bool]:

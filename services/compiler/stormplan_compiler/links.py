@@ -143,7 +143,7 @@ def _added(
             yield before, after, Link(before=before.share.id, after=after.share.id, reason="added")
 
     steps = {draft.share.id: draft for draft in drafts}
-    for directive in state.situation.directives:
+    for directive in state.directives:
         # A step that is out of force or withheld since must not hold up the rest of the order.
         stages = (
             [steps[id] for id in stage if id in steps and not steps[id].withheld]

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain
 
 from stormplan.model.review import Detail
-from stormplan.model.situation import Fact, Situation, Tick
+from stormplan.model.situation import Directive, Fact, Situation, Tick
 from stormplan.model.task import Need, Step, Timing
 from stormplan_compiler.conditions import condition_key, is_storm_coming
 from stormplan_compiler.force import InForce, in_force, scopes_of
@@ -93,7 +93,21 @@ class State:
         self.force = self.force_at(self.standings)
         self.out = {model.terms.name(name): name for name in situation.unavailable if fold(name)}
         self._felt: set[str] = set()
-        self._withheld = {step: d.text for d in situation.directives for step in d.withheld}
+        self.directives = list(map(self._kept_up, situation.directives))
+        self._withheld = {step: d.text for d in self.directives for step in d.withheld}
+
+    def _kept_up(self, directive: Directive) -> Directive:
+        """An order goes on binding a duty that a higher level repeats word for word."""
+
+        def current(steps: tuple[str, ...]) -> tuple[str, ...]:
+            pairs = ((step, *self.force.aside.get(step, (None, None))) for step in steps)
+            return tuple(
+                new.id if old and new and old.terms == new.terms else step
+                for step, old, new in pairs
+            )
+
+        stages = tuple(map(current, directive.stages))
+        return replace(directive, stages=stages, withheld=current(directive.withheld))
 
     def force_at(self, standings: Standings) -> InForce:
         key = tuple((now.hazard, now.level, now.phase) for now in standings)
@@ -248,7 +262,7 @@ class State:
         for scope in scopes_of(model, self.standings):
             if scale_of(model.reading, scope.standing):
                 yield message(language, "no_level", scope.standing.level or "")
-        for directive in self.situation.directives:
+        for directive in self.directives:
             if not used.issuperset(chain(directive.withheld, *directive.stages)):
                 yield message(language, "stale_directive", directive.text)
         if self._facts or self._ticks:

@@ -19,7 +19,7 @@ def flags(review: Review) -> list[Flag]:
     """Return the flags, gravest first."""
     duties = review.duties
     found = list(_links(review, {duty.id for duty in duties}))
-    for name, ids in empty_groups(review).items():
+    for name, ids in empty_groups(review, Terms(review)).items():
         message = f'the group "{name}" has no members, so no one can tick its duties ({len(ids)})'
         found.append(Flag(kind="empty_group", message=message, subject=name, duties=tuple(ids)))
     for duty in sorted(duties, key=lambda duty: URGENCY.index(duty.phase)):
@@ -40,9 +40,8 @@ def flags(review: Review) -> list[Flag]:
     return found
 
 
-def empty_groups(review: Review) -> dict[str, list[str]]:
+def empty_groups(review: Review, terms: Terms) -> dict[str, list[str]]:
     """Return the duties of each group that has no members, the busiest group first."""
-    terms = Terms(review)
     borne: defaultdict[str, list[str]] = defaultdict(list)
     for duty in review.duties:
         if duty.actor:

@@ -86,8 +86,9 @@ def _unread_rows(review: Review) -> Iterator[Row]:
 
 
 def _group_rows(review: Review) -> Iterator[Row]:
-    groups = {name: Group(name=name) for name in empty_groups(review)}
-    presumed = Terms(review).presumed
+    terms = Terms(review)
+    groups = {name: Group(name=name) for name in empty_groups(review, terms)}
+    presumed = terms.presumed
     groups |= {name: Group(name=name, members=tuple(bodies)) for name, bodies in presumed.items()}
     for group in (groups | {group.name: group for group in review.all_groups}).values():
         members = cell.joined(group.members)
