@@ -4,7 +4,7 @@ import json
 import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from queue import Queue
+from queue import Empty, Queue
 from threading import Thread
 from types import SimpleNamespace
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -84,15 +84,20 @@ class Stream:
         return None
 
     def _talk(self, connection):
+        def send(frame):
+            connection.send(frame if isinstance(frame, str) else json.dumps(frame))
+
         with suppress(ConnectionClosed):
-            self.send(*self._backlog(self.requests[-1]))
+            # Not through the queue, from which a reader that is leaving could still take it.
+            for frame in self._backlog(_request(connection.request.path, {})):
+                send(frame)
             while True:
                 with suppress(TimeoutError):
                     self.heard.append(json.loads(connection.recv(0.01)))
-                while not self._live.empty():
-                    if (frame := self._live.get()) is HANG_UP:
-                        return
-                    connection.send(frame if isinstance(frame, str) else json.dumps(frame))
+                with suppress(Empty):
+                    while (frame := self._live.get_nowait()) is not HANG_UP:
+                        send(frame)
+                    return
 
     def __enter__(self):
         Thread(target=self._server.serve_forever, daemon=True).start()

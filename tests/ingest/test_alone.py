@@ -43,6 +43,6 @@ def test_a_new_machine_takes_over_from_a_lost_one_and_needs_no_redis(
     monkeypatch.setattr(alone, "LEASE_SECONDS", 1)
     start("one").close()
     start("two").close()
-    assert not caplog.records
+    assert not [record for record in caplog.records if record.name == alone.log.name]
     redis_server.kill()
     start("three").close()

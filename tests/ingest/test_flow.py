@@ -2,7 +2,8 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
+from types import SimpleNamespace
 from uuid import uuid4
 
 import httpx2
@@ -12,8 +13,11 @@ from benchmarks.servers import eventually
 from stormplan.errors import BadInput, Forbidden, Unavailable
 from stormplan.model.desk.messages import ClusterFilter
 from stormplan.model.messages import Post, Receipt
+from stormplan.service import Context
+from stormplan_ingest.service import IngestService
 
 PLEA = "We urgently need food, water and medicine in Tacloban, the flood destroyed our homes"
+WEBHOOK = '[[source]]\nname = "sms"\nkind = "webhook"\n'
 
 
 def test_messages_are_triaged_folded_and_counted_once(sp):
@@ -72,10 +76,21 @@ def test_the_commands_take_a_message_from_a_file_to_its_erasure(cli, server, tmp
     )
 
 
+def test_a_feeds_file_that_is_caught_half_written_stops_no_source(tmp_path):
+    (file := tmp_path / "feeds.toml").write_text(WEBHOOK)
+    context = Context("ingest", None, SimpleNamespace(publish=list), tmp_path)
+    with closing(IngestService(context)) as service:
+        service.warm()
+        for text in ("", WEBHOOK + "oops"):
+            file.write_text(text)
+            service.tend_sources()
+        service.tend_sources()
+        assert service.counts().items() >= {("feeds.live", 1), ("feeds.down", 1)}
+
+
 @pytest.mark.slow
 def test_a_deployment_loses_and_doubles_nothing_when_its_parts_are_killed(up, tmp_path):
-    feeds = '[[source]]\nname = "sms"\nkind = "webhook"\n'
-    (tmp_path / "feeds.toml").write_text(feeds)
+    (tmp_path / "feeds.toml").write_text(WEBHOOK)
     running, count = up(tmp_path, "--only", "desk,extractor,ingest"), 640
     sp = running.client
 
@@ -84,8 +99,7 @@ def test_a_deployment_loses_and_doubles_nothing_when_its_parts_are_killed(up, tm
         return eventually(lambda: _unless_down(sp.ingest.submit, posts))
 
     def counts():
-        status = _unless_down(sp.gateway.status)
-        return dict(status.counts) if status else {}
+        return running.wait_until_healthy().counts
 
     with ThreadPoolExecutor(1) as beside:
         for part, name in enumerate(["extractor", "desk", "nats", "ingest"]):
@@ -93,19 +107,18 @@ def test_a_deployment_loses_and_doubles_nothing_when_its_parts_are_killed(up, tm
             again = beside.submit(send, part)
             running.kill(name)
             again.result()
-    running.wait_until_healthy()
+    url = running.wait_until_healthy().links["webhook"] + "sms"
     token = {"Authorization": f"Bearer {running.secret('webhook-sms')}"}
-    url = sp.gateway.status().links["webhook"] + "sms"
     assert httpx2.post(url, json={"text": PLEA}, headers=token, trust_env=False).is_success
-    eventually(lambda: counts().get("messages.processed", 0) > count)
+    eventually(lambda: counts()["messages.processed"] > count)
     eventually(lambda: not any(n for name, n in counts().items() if name.startswith("waiting")))
     names = ("accepted", "triaged", "processed", "dead")
     assert [counts()[f"messages.{name}"] for name in names] == [count + 1] * 3 + [0]
     assert len({message.text for message in sp.desk.messages()}) == count + 1
 
-    (tmp_path / "feeds.toml").write_text(feeds + "oops")
+    (tmp_path / "feeds.toml").write_text(WEBHOOK + "oops")
     eventually(lambda: [feed.state for feed in sp.desk.feeds()] == ["live", "down"])
-    (tmp_path / "feeds.toml").write_text(feeds + "quiet_after = 0.01")
+    (tmp_path / "feeds.toml").write_text(WEBHOOK + "quiet_after = 0.01")
     eventually(lambda: [feed.state for feed in sp.desk.feeds()] == ["quiet"])
 
 

@@ -9,6 +9,7 @@ from datetime import timedelta
 import pytest
 
 import stormplan
+from benchmarks.servers import eventually
 from stormplan.errors import BadInput, Forbidden, NotFound
 from stormplan.model.desk.messages import ClusterFilter
 from stormplan.model.messages import FeedMessage, Post, retention
@@ -137,7 +138,8 @@ def test_messages_expire_and_stay_counted(office):
     assert (office.queue(), office.accept(POST)) == ([("later", 1)], [])
     office.service._kept = timedelta()
     office.service.tend_messages()
-    assert not re.search(b"Quillfeather|Zebulon|later", office.files())
+    # The desk's own thread may have been first to expire it, and then it is the one that scrubs.
+    eventually(lambda: not re.search(b"Quillfeather|Zebulon|later", office.files()))
     assert (office.queue(), office.counts["processed"]) == ([], 2)
     assert retention("0.5") == timedelta(hours=12)
     with pytest.raises(BadInput, match="STORMPLAN_MESSAGE_DAYS"):

@@ -38,6 +38,7 @@ class Sources(MessageCalls):
         self._running: Running | None = None
         self._told: FeedReport | None = None
         self._changing = Lock()
+        self._version = self._last_seen = self._file_version()
         self._read()
 
     def warm(self) -> None:
@@ -83,7 +84,9 @@ class Sources(MessageCalls):
         if self._running is None or self.context.stopping.is_set():
             return
         with self._changing:
-            if self._file_version() != self._version:
+            # A file that is being saved may be empty or gone, so it must stand still first.
+            before, self._last_seen = self._last_seen, self._file_version()
+            if before == self._last_seen != self._version:
                 self._read()
         self._report(FeedReport(feeds=tuple(self._running.health()), at=datetime.now(UTC)))
 
@@ -94,7 +97,7 @@ class Sources(MessageCalls):
 
     def _read(self) -> None:
         """A slip in the file must neither stop the sources nor keep messages from being taken."""
-        self._version = self._file_version()
+        self._version = self._last_seen = self._file_version()
         try:
             feeds = read_feeds(self.feeds_file) if self._named or self._version else Feeds()
             if self._running:

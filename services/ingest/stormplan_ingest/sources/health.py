@@ -39,8 +39,8 @@ class Health:
         self.failures = 0
 
     def failed(self, cause: str) -> None:
-        self.failures += 1
         self._set(error=_line(cause), last_error=_now())
+        self.failures += 1
 
     def unreadable(self, cause: str) -> None:
         """Count one item that was left out."""
@@ -50,15 +50,16 @@ class Health:
         self._set(gap=_line(what))
 
     def read(self) -> FeedHealth:
-        told, now = self._told, _now()
-        state: FeedState = "live" if told.last_contact or told.kind == "webhook" else "starting"
-        if self.failures >= FAILURES_BEFORE_ALARM:
-            state = "down"
-        elif now - (told.last_item or self._started) > self._patience:
-            state = "quiet"
-        if state != told.state:
-            self._set(state=state, since=now)
-        return self._told
+        with self._lock:
+            told, now = self._told, _now()
+            state: FeedState = "live" if told.last_contact or told.kind == "webhook" else "starting"
+            if self.failures >= FAILURES_BEFORE_ALARM:
+                state = "down"
+            elif now - (told.last_item or self._started) > self._patience:
+                state = "quiet"
+            if state != told.state:
+                self._told = replace(told, state=state, since=now)
+            return self._told
 
     def _set(self, **changes: Any) -> None:
         with self._lock:
