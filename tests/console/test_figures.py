@@ -76,6 +76,7 @@ def test_a_track_and_an_alert_sent_by_form_are_drawn_in_one_piece_across_the_dat
         .filter((one) => ["alert", "track", "forecast"].includes(one.feature?.properties.shows))
         .map((one) => [one.feature.properties.shows, one.getBounds().getEast() - one.getBounds().getWest()])
         .concat([["frame", map.getBounds().getEast() - map.getBounds().getWest()]])"""  # noqa: E501
+    page.wait_for_selector("#map[data-shapes]")
     eventually(lambda: "alert" in dict(page.locator("#map").evaluate(widths)))
     drawn = dict(page.locator("#map").evaluate(widths))
     assert drawn.pop("frame") < 60

@@ -19,9 +19,10 @@ from stormplan.model.duty import Duty, Span
 from stormplan.model.messages import Post
 from stormplan.model.reading import Ladder, Reading
 from stormplan.model.review import Review
+from stormplan.model.script import script_of
 from stormplan.model.situation import Declaration, Situation
 from stormplan.serving import demo
-from stormplan_desk.console.wording import pieces
+from stormplan_desk.console.templating import pieces
 from tests.desk.harbour import REVIEW, WARNED, Night, duty
 
 HIDDEN = r'type="hidden" name="(\w+)" value="(.*?)"'
@@ -255,6 +256,25 @@ def test_a_checklist_without_its_standing_duties_is_printed_so_and_says_so(sp, p
     assert "lead the work" not in printed
     for words in ("only part of the checklist", "close the bridge", "sail ferries"):
         assert words in printed
+
+
+def test_a_traditional_plan_is_shown_searched_and_corrected_in_its_own_characters(sp, person):
+    one = duty("t", "III", "水务局", "关闭", "闸门", condition="水位超过警戒", timing=("登陆前",))
+    script = script_of("水务局关闭闸门超过登陆桥梁", "水務局關閉閘門超過登陸橋樑")
+    reading = replace(REVIEW.reading, language="zh", duties=(one,), script=script)
+    night, lin = Night.open(sp.desk, review=Review(reading=reading)), person("林")
+    lin.cookies["language"] = "zh"
+    page = lin.get(f"/incidents/{night.id}/checklist", params={"q": "閘門"}).text
+    for words in ("關閉閘門", "登陸前", 'value="水务局">水務局<', "任务清单"):
+        assert words in page
+    form = lin.get(f"/plans/{night.document}/duty?duty=t").text
+    cells = dict(re.findall(r'name="(\w+)" type="text" value="(.*?)"', form))
+    assert cells["actor"] == "水務局"
+    lin.send_form(
+        f"/plans/{night.document}/duty", duty="t", version=1, **cells | {"object": "橋樑"}
+    )
+    (saved,) = sp.desk.review(night.document)[0].duties
+    assert (saved.actor, saved.object, saved.timing) == ("水务局", "桥梁", ("登陆前",))
 
 
 def test_a_fact_from_a_message_changes_the_plan_only_once_confirmed(sp, person):

@@ -6,16 +6,18 @@ Nothing here asks another service, so the board stays true while the bus is down
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple, get_args
 
-from stormplan.model.desk.incidents import BoardItem, Incident, ItemState, Mark, Tally
+from stormplan.model.desk.incidents import STANDING, BoardItem, Incident, ItemState, Mark, Tally
 from stormplan.model.plan import Cause, Plan, zone_named
 from stormplan.model.recurrence import due_times, first_after, opening
 from stormplan.model.task import Step, Task
 
 FINISHING = ("done", "skipped")
 _RANK = {state: rank for rank, state in enumerate(get_args(ItemState))}
+_BASES = {"inherited": 1, "carried": 1} | dict.fromkeys(STANDING, 2)
+_NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 class Checklist:
@@ -147,7 +149,7 @@ class View:
             *(_item(w.step, state="waiting", condition=w.condition) for w in task.waiting),
             *(_item(step, state="forbidden") for step in task.restrictions),
         ]
-        return sorted(every, key=lambda item: (_RANK[item.state], item.start or self.now))
+        return sorted(every, key=_pressing)
 
     def _too_late(self, step: Step) -> bool:
         """Whether it was due before a landfall that has come, which needs no new plan to tell."""
@@ -171,6 +173,11 @@ class View:
                     held[after] = Cause(kind="link", text=root, through="" if id == root else id)
                     front.append((after, root))
         return held
+
+
+def _pressing(item: BoardItem) -> tuple[int, datetime, int, datetime]:
+    """Sort by state and deadline, then what the level itself asks before the standing duties."""
+    return _RANK[item.state], item.due or _NEVER, _BASES.get(item.basis, 0), item.start or _NEVER
 
 
 def tallies(items: Sequence[BoardItem]) -> tuple[Tally, ...]:
@@ -200,5 +207,7 @@ def _item(step: Step, condition: str | None = None, **state: Any) -> BoardItem:
         hazard=step.hazard,
         level=step.level,
         basis=step.basis,
+        presumed_from=(step.presumed and step.group) or "",
+        timing=duty.timing,
         **state,
     )

@@ -10,6 +10,7 @@ from stormplan.errors import BadInput, Conflict, NotFound
 from stormplan.model.desk.documents import Document
 from stormplan.model.reading import Reading
 from stormplan.model.review import Review
+from stormplan.model.script import as_written
 from stormplan_desk import limits, packing
 from stormplan_desk.record import audit, feed, jobs
 from stormplan_desk.record.database import Moment, Write, column, metadata, new_id
@@ -68,7 +69,7 @@ def describe(write: Write, id: str, review: Review, version: int) -> None:
         write,
         id,
         version=version,
-        title=reading.title.replace("\0", ""),
+        title=as_written(reading.title, reading.script).replace("\0", ""),
         language=reading.language,
         ladders=packing.pack_ladders(reading),
         duties=len(review.duties),
@@ -127,8 +128,9 @@ def remove(write: Write, id: str) -> Document:
 
 
 def _document(row: sa.RowMapping) -> Document:
-    levels = packing.unpack(Reading, row["ladders"])
-    document = Document(**{**row, "ladders": levels.ladders, "scales": levels.scales})
+    slim = packing.unpack(Reading, row["ladders"])
+    kept = {"ladders": slim.ladders, "scales": slim.scales, "script": slim.script}
+    document = Document(**{**row, **kept})
     if not document.version:
         return replace(document, state="failed" if row["state"] == "failed" else "reading")
     state: Any = "approved" if document.approved == document.version else "draft"

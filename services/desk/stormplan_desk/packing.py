@@ -62,8 +62,8 @@ def reading(data: bytes) -> Reading:
 
 
 def pack_ladders(reading: Reading) -> bytes:
-    """Return a reading that holds only its ladders and scales."""
-    return pack(Reading(ladders=reading.ladders, scales=reading.scales))
+    """Return a reading that holds only what every page of its plan needs."""
+    return pack(Reading(ladders=reading.ladders, scales=reading.scales, script=reading.script))
 
 
 def pack_standings(standings: Iterable[Standing]) -> bytes:

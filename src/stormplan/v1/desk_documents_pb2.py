@@ -30,7 +30,7 @@ from stormplan.v1 import review_pb2 as stormplan_dot_v1_dot_review__pb2
 from stormplan.v1 import task_pb2 as stormplan_dot_v1_dot_task__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!stormplan/v1/desk_documents.proto\x12\x0cstormplan.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1dstormplan/v1/correction.proto\x1a\x17stormplan/v1/plan.proto\x1a\x1astormplan/v1/reading.proto\x1a\x19stormplan/v1/review.proto\x1a\x17stormplan/v1/task.proto\"\xb6\x02\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05title\x18\x03 \x01(\t\x12\x10\n\x08language\x18\x04 \x01(\t\x12\x0c\n\x04size\x18\x05 \x01(\x03\x12\r\n\x05state\x18\x06 \x01(\t\x12\x0e\n\x06reason\x18\x07 \x01(\t\x12\x0f\n\x07version\x18\x08 \x01(\x03\x12\x10\n\x08\x61pproved\x18\t \x01(\x03\x12\x0e\n\x06\x64uties\x18\n \x01(\x05\x12\x0e\n\x06unread\x18\x0b \x01(\x05\x12%\n\x07ladders\x18\x0c \x03(\x0b\x32\x14.stormplan.v1.Ladder\x12\n\n\x02\x62y\x18\r \x01(\t\x12&\n\x02\x61t\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12$\n\x06scales\x18\x0f \x03(\x0b\x32\x14.stormplan.v1.Ladder\"`\n\rUploadRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04\x64\x61ta\x18\x02 \x01(\x0cH\x00\x12&\n\x06review\x18\x03 \x01(\x0b\x32\x14.stormplan.v1.ReviewH\x00\x42\t\n\x07\x63ontent\"#\n\x0f\x44ocumentRequest\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\"*\n\x0c\x44ocumentFile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\x16\n\x14ListDocumentsRequest\"B\n\x15ListDocumentsResponse\x12)\n\tdocuments\x18\x01 \x03(\x0b\x32\x16.stormplan.v1.Document\"\x9a\x01\n\rReviewVersion\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\x12\n\n\x02\x62y\x18\x03 \x01(\t\x12&\n\x02\x61t\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04note\x18\x05 \x01(\t\x12$\n\x06review\x18\x06 \x01(\x0b\x32\x14.stormplan.v1.Review\"5\n\x10GetReviewRequest\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\"D\n\x13ListReviewsResponse\x12-\n\x08versions\x18\x01 \x03(\x0b\x32\x1b.stormplan.v1.ReviewVersion\"\xa8\x01\n\x11SaveReviewRequest\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\x12&\n\x06review\x18\x03 \x01(\x0b\x32\x14.stormplan.v1.ReviewH\x00\x12\x30\n\x0b\x63orrections\x18\x05 \x01(\x0b\x32\x19.stormplan.v1.CorrectionsH\x00\x12\x0c\n\x04note\x18\x04 \x01(\tB\x08\n\x06\x63hange\"A\n\x0e\x41pproveRequest\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\x12\x0c\n\x04note\x18\x03 \x01(\t\"r\n\x0eGetPlanRequest\x12\x10\n\x08incident\x18\x01 \x01(\t\x12\x10\n\x08\x64ocument\x18\x02 \x01(\t\x12\x13\n\x06hazard\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05level\x18\x04 \x01(\tH\x01\x88\x01\x01\x42\t\n\x07_hazardB\x08\n\x06_level\"b\n\nStoredPlan\x12\x10\n\x08revision\x18\x01 \x01(\x03\x12 \n\x04task\x18\x02 \x01(\x0b\x32\x12.stormplan.v1.Task\x12 \n\x04plan\x18\x03 \x01(\x0b\x32\x12.stormplan.v1.Plan\"\x13\n\x11ListActorsRequest\"$\n\x12ListActorsResponse\x12\x0e\n\x06\x61\x63tors\x18\x01 \x03(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!stormplan/v1/desk_documents.proto\x12\x0cstormplan.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1dstormplan/v1/correction.proto\x1a\x17stormplan/v1/plan.proto\x1a\x1astormplan/v1/reading.proto\x1a\x19stormplan/v1/review.proto\x1a\x17stormplan/v1/task.proto\"\xec\x02\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05title\x18\x03 \x01(\t\x12\x10\n\x08language\x18\x04 \x01(\t\x12\x0c\n\x04size\x18\x05 \x01(\x03\x12\r\n\x05state\x18\x06 \x01(\t\x12\x0e\n\x06reason\x18\x07 \x01(\t\x12\x0f\n\x07version\x18\x08 \x01(\x03\x12\x10\n\x08\x61pproved\x18\t \x01(\x03\x12\x0e\n\x06\x64uties\x18\n \x01(\x05\x12\x0e\n\x06unread\x18\x0b \x01(\x05\x12%\n\x07ladders\x18\x0c \x03(\x0b\x32\x14.stormplan.v1.Ladder\x12\n\n\x02\x62y\x18\r \x01(\t\x12&\n\x02\x61t\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12$\n\x06scales\x18\x0f \x03(\x0b\x32\x14.stormplan.v1.Ladder\x12)\n\x06script\x18\x10 \x01(\x0b\x32\x14.stormplan.v1.ScriptH\x00\x88\x01\x01\x42\t\n\x07_script\"`\n\rUploadRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04\x64\x61ta\x18\x02 \x01(\x0cH\x00\x12&\n\x06review\x18\x03 \x01(\x0b\x32\x14.stormplan.v1.ReviewH\x00\x42\t\n\x07\x63ontent\"#\n\x0f\x44ocumentRequest\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\"*\n\x0c\x44ocumentFile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\x16\n\x14ListDocumentsRequest\"B\n\x15ListDocumentsResponse\x12)\n\tdocuments\x18\x01 \x03(\x0b\x32\x16.stormplan.v1.Document\"\x9a\x01\n\rReviewVersion\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\x12\n\n\x02\x62y\x18\x03 \x01(\t\x12&\n\x02\x61t\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04note\x18\x05 \x01(\t\x12$\n\x06review\x18\x06 \x01(\x0b\x32\x14.stormplan.v1.Review\"5\n\x10GetReviewRequest\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\"D\n\x13ListReviewsResponse\x12-\n\x08versions\x18\x01 \x03(\x0b\x32\x1b.stormplan.v1.ReviewVersion\"\xa8\x01\n\x11SaveReviewRequest\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\x12&\n\x06review\x18\x03 \x01(\x0b\x32\x14.stormplan.v1.ReviewH\x00\x12\x30\n\x0b\x63orrections\x18\x05 \x01(\x0b\x32\x19.stormplan.v1.CorrectionsH\x00\x12\x0c\n\x04note\x18\x04 \x01(\tB\x08\n\x06\x63hange\"A\n\x0e\x41pproveRequest\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\x12\x0c\n\x04note\x18\x03 \x01(\t\"r\n\x0eGetPlanRequest\x12\x10\n\x08incident\x18\x01 \x01(\t\x12\x10\n\x08\x64ocument\x18\x02 \x01(\t\x12\x13\n\x06hazard\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05level\x18\x04 \x01(\tH\x01\x88\x01\x01\x42\t\n\x07_hazardB\x08\n\x06_level\"b\n\nStoredPlan\x12\x10\n\x08revision\x18\x01 \x01(\x03\x12 \n\x04task\x18\x02 \x01(\x0b\x32\x12.stormplan.v1.Task\x12 \n\x04plan\x18\x03 \x01(\x0b\x32\x12.stormplan.v1.Plan\"\x13\n\x11ListActorsRequest\"$\n\x12ListActorsResponse\x12\x0e\n\x06\x61\x63tors\x18\x01 \x03(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,33 +38,33 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'stormplan.v1.desk_documents
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_DOCUMENT']._serialized_start=221
-  _globals['_DOCUMENT']._serialized_end=531
-  _globals['_UPLOADREQUEST']._serialized_start=533
-  _globals['_UPLOADREQUEST']._serialized_end=629
-  _globals['_DOCUMENTREQUEST']._serialized_start=631
-  _globals['_DOCUMENTREQUEST']._serialized_end=666
-  _globals['_DOCUMENTFILE']._serialized_start=668
-  _globals['_DOCUMENTFILE']._serialized_end=710
-  _globals['_LISTDOCUMENTSREQUEST']._serialized_start=712
-  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=734
-  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=736
-  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=802
-  _globals['_REVIEWVERSION']._serialized_start=805
-  _globals['_REVIEWVERSION']._serialized_end=959
-  _globals['_GETREVIEWREQUEST']._serialized_start=961
-  _globals['_GETREVIEWREQUEST']._serialized_end=1014
-  _globals['_LISTREVIEWSRESPONSE']._serialized_start=1016
-  _globals['_LISTREVIEWSRESPONSE']._serialized_end=1084
-  _globals['_SAVEREVIEWREQUEST']._serialized_start=1087
-  _globals['_SAVEREVIEWREQUEST']._serialized_end=1255
-  _globals['_APPROVEREQUEST']._serialized_start=1257
-  _globals['_APPROVEREQUEST']._serialized_end=1322
-  _globals['_GETPLANREQUEST']._serialized_start=1324
-  _globals['_GETPLANREQUEST']._serialized_end=1438
-  _globals['_STOREDPLAN']._serialized_start=1440
-  _globals['_STOREDPLAN']._serialized_end=1538
-  _globals['_LISTACTORSREQUEST']._serialized_start=1540
-  _globals['_LISTACTORSREQUEST']._serialized_end=1559
-  _globals['_LISTACTORSRESPONSE']._serialized_start=1561
-  _globals['_LISTACTORSRESPONSE']._serialized_end=1597
+  _globals['_DOCUMENT']._serialized_end=585
+  _globals['_UPLOADREQUEST']._serialized_start=587
+  _globals['_UPLOADREQUEST']._serialized_end=683
+  _globals['_DOCUMENTREQUEST']._serialized_start=685
+  _globals['_DOCUMENTREQUEST']._serialized_end=720
+  _globals['_DOCUMENTFILE']._serialized_start=722
+  _globals['_DOCUMENTFILE']._serialized_end=764
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_start=766
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=788
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=790
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=856
+  _globals['_REVIEWVERSION']._serialized_start=859
+  _globals['_REVIEWVERSION']._serialized_end=1013
+  _globals['_GETREVIEWREQUEST']._serialized_start=1015
+  _globals['_GETREVIEWREQUEST']._serialized_end=1068
+  _globals['_LISTREVIEWSRESPONSE']._serialized_start=1070
+  _globals['_LISTREVIEWSRESPONSE']._serialized_end=1138
+  _globals['_SAVEREVIEWREQUEST']._serialized_start=1141
+  _globals['_SAVEREVIEWREQUEST']._serialized_end=1309
+  _globals['_APPROVEREQUEST']._serialized_start=1311
+  _globals['_APPROVEREQUEST']._serialized_end=1376
+  _globals['_GETPLANREQUEST']._serialized_start=1378
+  _globals['_GETPLANREQUEST']._serialized_end=1492
+  _globals['_STOREDPLAN']._serialized_start=1494
+  _globals['_STOREDPLAN']._serialized_end=1592
+  _globals['_LISTACTORSREQUEST']._serialized_start=1594
+  _globals['_LISTACTORSREQUEST']._serialized_end=1613
+  _globals['_LISTACTORSRESPONSE']._serialized_start=1615
+  _globals['_LISTACTORSRESPONSE']._serialized_end=1651
 # @@protoc_insertion_point(module_scope)

@@ -15,7 +15,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Document(_message.Message):
-    __slots__ = ("id", "name", "title", "language", "size", "state", "reason", "version", "approved", "duties", "unread", "ladders", "by", "at", "scales")
+    __slots__ = ("id", "name", "title", "language", "size", "state", "reason", "version", "approved", "duties", "unread", "ladders", "by", "at", "scales", "script")
     ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
@@ -31,6 +31,7 @@ class Document(_message.Message):
     BY_FIELD_NUMBER: _ClassVar[int]
     AT_FIELD_NUMBER: _ClassVar[int]
     SCALES_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_FIELD_NUMBER: _ClassVar[int]
     id: str
     name: str
     title: str
@@ -46,7 +47,8 @@ class Document(_message.Message):
     by: str
     at: _timestamp_pb2.Timestamp
     scales: _containers.RepeatedCompositeFieldContainer[_reading_pb2.Ladder]
-    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., title: _Optional[str] = ..., language: _Optional[str] = ..., size: _Optional[int] = ..., state: _Optional[str] = ..., reason: _Optional[str] = ..., version: _Optional[int] = ..., approved: _Optional[int] = ..., duties: _Optional[int] = ..., unread: _Optional[int] = ..., ladders: _Optional[_Iterable[_Union[_reading_pb2.Ladder, _Mapping]]] = ..., by: _Optional[str] = ..., at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., scales: _Optional[_Iterable[_Union[_reading_pb2.Ladder, _Mapping]]] = ...) -> None: ...
+    script: _reading_pb2.Script
+    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., title: _Optional[str] = ..., language: _Optional[str] = ..., size: _Optional[int] = ..., state: _Optional[str] = ..., reason: _Optional[str] = ..., version: _Optional[int] = ..., approved: _Optional[int] = ..., duties: _Optional[int] = ..., unread: _Optional[int] = ..., ladders: _Optional[_Iterable[_Union[_reading_pb2.Ladder, _Mapping]]] = ..., by: _Optional[str] = ..., at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., scales: _Optional[_Iterable[_Union[_reading_pb2.Ladder, _Mapping]]] = ..., script: _Optional[_Union[_reading_pb2.Script, _Mapping]] = ...) -> None: ...
 
 class UploadRequest(_message.Message):
     __slots__ = ("name", "data", "review")

@@ -130,7 +130,7 @@ class Preview(_message.Message):
     def __init__(self, seen: _Optional[int] = ..., standings: _Optional[_Iterable[_Union[_task_pb2.Standing, _Mapping]]] = ..., changes: _Optional[_Iterable[_Union[_task_pb2.Change, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class BoardItem(_message.Message):
-    __slots__ = ("step", "duty", "actor", "action", "object", "modality", "recipient", "condition", "every", "quote", "section", "page", "hazard", "level", "basis", "state", "occurrence", "start", "due", "lapsed", "after", "causes", "mark")
+    __slots__ = ("step", "duty", "actor", "action", "object", "modality", "recipient", "condition", "every", "quote", "section", "page", "hazard", "level", "basis", "state", "occurrence", "start", "due", "lapsed", "after", "causes", "mark", "presumed_from", "timing")
     STEP_FIELD_NUMBER: _ClassVar[int]
     DUTY_FIELD_NUMBER: _ClassVar[int]
     ACTOR_FIELD_NUMBER: _ClassVar[int]
@@ -154,6 +154,8 @@ class BoardItem(_message.Message):
     AFTER_FIELD_NUMBER: _ClassVar[int]
     CAUSES_FIELD_NUMBER: _ClassVar[int]
     MARK_FIELD_NUMBER: _ClassVar[int]
+    PRESUMED_FROM_FIELD_NUMBER: _ClassVar[int]
+    TIMING_FIELD_NUMBER: _ClassVar[int]
     step: str
     duty: str
     actor: str
@@ -177,7 +179,9 @@ class BoardItem(_message.Message):
     after: _containers.RepeatedScalarFieldContainer[str]
     causes: _containers.RepeatedCompositeFieldContainer[_plan_pb2.Cause]
     mark: Mark
-    def __init__(self, step: _Optional[str] = ..., duty: _Optional[str] = ..., actor: _Optional[str] = ..., action: _Optional[str] = ..., object: _Optional[str] = ..., modality: _Optional[str] = ..., recipient: _Optional[str] = ..., condition: _Optional[str] = ..., every: _Optional[str] = ..., quote: _Optional[str] = ..., section: _Optional[str] = ..., page: _Optional[int] = ..., hazard: _Optional[str] = ..., level: _Optional[str] = ..., basis: _Optional[str] = ..., state: _Optional[str] = ..., occurrence: _Optional[int] = ..., start: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., due: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., lapsed: _Optional[int] = ..., after: _Optional[_Iterable[str]] = ..., causes: _Optional[_Iterable[_Union[_plan_pb2.Cause, _Mapping]]] = ..., mark: _Optional[_Union[Mark, _Mapping]] = ...) -> None: ...
+    presumed_from: str
+    timing: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, step: _Optional[str] = ..., duty: _Optional[str] = ..., actor: _Optional[str] = ..., action: _Optional[str] = ..., object: _Optional[str] = ..., modality: _Optional[str] = ..., recipient: _Optional[str] = ..., condition: _Optional[str] = ..., every: _Optional[str] = ..., quote: _Optional[str] = ..., section: _Optional[str] = ..., page: _Optional[int] = ..., hazard: _Optional[str] = ..., level: _Optional[str] = ..., basis: _Optional[str] = ..., state: _Optional[str] = ..., occurrence: _Optional[int] = ..., start: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., due: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., lapsed: _Optional[int] = ..., after: _Optional[_Iterable[str]] = ..., causes: _Optional[_Iterable[_Union[_plan_pb2.Cause, _Mapping]]] = ..., mark: _Optional[_Union[Mark, _Mapping]] = ..., presumed_from: _Optional[str] = ..., timing: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Mark(_message.Message):
     __slots__ = ("step", "occurrence", "state", "note", "by", "at", "revision")

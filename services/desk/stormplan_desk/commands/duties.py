@@ -9,6 +9,7 @@ import typer
 
 from stormplan.cli import write_file
 from stormplan.model.desk.incidents import MarkState
+from stormplan.model.script import as_usual, as_written
 from stormplan_desk.commands import showing
 from stormplan_desk.commands.session import (
     IncidentName,
@@ -36,7 +37,8 @@ def board(
 ) -> None:
     shown = session.sp.desk.board(session.incident(incident, reading=True).id)
     known = [tally.actor for tally in shown.tallies if tally.actor]
-    actors = {among(name, known, "agency with duties") for name in actor or ()}
+    script = session.sp.desk.document(shown.incident.document).script
+    actors = {among(as_usual(name, script), known, "agency with duties") for name in actor or ()}
     items = tuple(
         item
         for item in shown.items
@@ -44,7 +46,7 @@ def board(
         and not (todo and item.state in ("done", "skipped"))
     )
     shown = replace(shown, items=items)
-    session.show(shown, showing.board(shown, quotes))
+    session.show(shown, (as_written(line, script) for line in showing.board(shown, quotes)))
 
 
 def _marking(state: MarkState) -> Callable[..., None]:
@@ -95,12 +97,12 @@ def handover(
     shown = session.sp.desk.handover(found.id, moment(since, found.zone))
     lines = [
         f"Handover, on {shown.document.name}, version {shown.board.incident.version}",
-        *showing.board(shown.board, quotes),
+        *showing.board(shown.board, quotes, attention=True),
         "",
         "What was done",
         *(showing.entry(entry, found.zone) for entry in shown.entries),
     ]
-    session.show(shown, lines)
+    session.show(shown, (as_written(line, shown.document.script) for line in lines))
 
 
 @command

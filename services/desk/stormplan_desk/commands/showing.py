@@ -8,7 +8,7 @@ from datetime import datetime
 import typer
 
 from stormplan.model.desk.documents import Document
-from stormplan.model.desk.incidents import Board, BoardItem, Incident, Preview
+from stormplan.model.desk.incidents import STANDING, TROUBLE, Board, BoardItem, Incident, Preview
 from stormplan.model.desk.record import AuditEntry, Job
 from stormplan.model.plan import zone_named
 from stormplan.model.task import Standing
@@ -24,6 +24,8 @@ _COLOURS = {
     "done": "green",
     "active": "green",
 }
+
+LISTED = 40
 
 
 def say(lines: Iterable[str]) -> None:
@@ -88,18 +90,23 @@ def entry(one: AuditEntry, zone: str) -> str:
 def preview(shown: Preview) -> Iterator[str]:
     counts = Counter(change.kind for change in shown.changes)
     summary = ", ".join(f"{count} {kind}" for kind, count in counts.items())
-    for change in shown.changes:
+    own = [c for c in shown.changes if c.kind != "new" or c.step.basis not in STANDING]
+    # A first declaration brings in every standing duty, which would bury the level's own.
+    listed = own if shown.changes[LISTED:] else shown.changes
+    for change in listed:
         duty = change.step.duty
         words = _work(duty.modality, duty.action, duty.object)
         every = f", every {duty.every}" if duty.every else ""
         if change.was and (was := change.was.duty.every) and was != duty.every:
             every += f" (was {was})"
         yield f"  {change.kind:<9} {change.step.actor or 'no one named'}: {words}{every}"
+    if left := len(shown.changes) - len(listed):
+        yield f"  and {left} duties that are written under no level; `desk board` lists them"
     yield from (f"Warning: {warning}" for warning in shown.warnings)
     yield f"{standings(shown.standings)}: {summary or 'no duty enters or leaves the plan'}"
 
 
-def board(shown: Board, quotes: bool) -> Iterator[str]:
+def board(shown: Board, quotes: bool, *, attention: bool = False) -> Iterator[str]:
     zone, situation = shown.incident.zone, shown.incident.situation
     yield incident(shown.incident)
     yield f"As of {clock(shown.at, zone)} {zone}"
@@ -115,6 +122,9 @@ def board(shown: Board, quotes: bool) -> Iterator[str]:
     )
     yield from (f"Out: {name}" for name in situation.unavailable)
     yield from (f"Warning: {warning}" for warning in shown.warnings)
+    if trouble := [one for one in shown.items if one.state in TROUBLE] * attention:
+        yield from ("", "Needs attention")
+        yield from (item(one, zone, named=True) for one in trouble)
     lists: dict[str, list[BoardItem]] = defaultdict(list)
     for one in shown.items:
         lists["Restrictions" if one.state == "forbidden" else one.actor or "No one named"].append(
@@ -125,7 +135,7 @@ def board(shown: Board, quotes: bool) -> Iterator[str]:
         for one in items:
             yield item(one, zone)
             if quotes:
-                yield f"{'':<12}[{one.section}] {one.quote}"
+                yield f"{'':<12}{one.quote}"
     if shown.later:
         yield from ("", "Not in force yet")
         yield from (f"  [{s.section}] {s.condition}: {s.duties} duties" for s in shown.later)
@@ -134,11 +144,17 @@ def board(shown: Board, quotes: bool) -> Iterator[str]:
         yield from (f"  [{clause.section}] {clause.quote}" for clause in shown.unread)
 
 
-def item(one: BoardItem, zone: str) -> str:
-    who = f"{one.actor}: " if one.actor and one.state == "forbidden" else ""
+def item(one: BoardItem, zone: str, *, named: bool = False) -> str:
+    who = f"{one.actor}: " if one.actor and (named or one.state == "forbidden") else ""
     parts = [f"  {one.state:<9} {one.step}  {who}{_work(one.modality, one.action, one.object)}"]
+    if one.recipient:
+        parts.append(f"to {one.recipient}")
     if one.condition:
         parts.append(f"if: {one.condition}")
+    if not one.every:
+        parts += one.timing
+    if one.presumed_from:
+        parts.append(f"inferred from {one.presumed_from}")
     if one.every:
         parts.append(f"every {one.every}" + (f", {one.lapsed} lapsed" if one.lapsed else ""))
     if one.due:
@@ -149,7 +165,7 @@ def item(one: BoardItem, zone: str) -> str:
     if mark := one.mark:
         note = mark.note and f": {mark.note}"
         parts.append(f"{mark.state} by {mark.by} at {clock(mark.at, zone)}{note}")
-    return " | ".join(parts)
+    return " | ".join(parts) + (one.section and f" [{one.section}]")
 
 
 def _work(modality: str, action: str, object: str) -> str:

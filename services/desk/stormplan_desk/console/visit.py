@@ -19,11 +19,14 @@ from starlette.datastructures import FormData, UploadFile
 from stormplan.caller import Caller
 from stormplan.client import Client
 from stormplan.errors import BadInput, Forbidden, Unauthenticated, Unavailable
+from stormplan.model.desk.documents import Document
 from stormplan.model.plan import zone_named
+from stormplan.model.script import as_usual
 from stormplan_desk.accounts import SESSION_SECONDS, Accounts, new_secret
 from stormplan_desk.console.health import Health
 from stormplan_desk.console.live import Changes
-from stormplan_desk.console.wording import LANGUAGES, Wording, templates
+from stormplan_desk.console.templating import templates
+from stormplan_desk.console.wording import LANGUAGES, Wording
 
 T = TypeVar("T")
 STRANGER_BYTES, USER_BYTES = 64 << 10, 101 << 20
@@ -102,6 +105,10 @@ class Visit:
     def __getitem__(self, name: str) -> str:
         return self.raw(name).strip()
 
+    def usual(self, name: str, plan: Document) -> str:
+        """Return what was typed about a plan in the characters that its reading holds."""
+        return as_usual(self[name], plan.script)
+
     def every(self, name: str) -> list[str]:
         return [value for value in self.form.getlist(name) if isinstance(value, str)]
 
@@ -132,7 +139,9 @@ class Visit:
         return f"{path or quote(self.request.url.path)}{kept and '?'}{kept}"
 
     def page(self, template: str, status: int = 200, **values: object) -> Response:
-        found = templates(self.wording.language).get_template(f"{template}.html")
+        plan = values.get("document")
+        script = plan.script if isinstance(plan, Document) else None
+        found = templates(self.wording.language, script).get_template(f"{template}.html")
         html = found.render({"v": self, "zone": self.zone, **values})
         return self._with_cookie(HTMLResponse(html, status))
 

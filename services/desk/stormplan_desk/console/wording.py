@@ -1,16 +1,13 @@
-"""The templates, and how they say things in each language."""
+"""How the console says things in each language."""
 
 import re
 import tomllib
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, tzinfo
 from functools import cache
 from pathlib import Path
 from typing import Any
-
-import jinja2
 
 from stormplan.model.desk.documents import Document
 from stormplan.model.desk.incidents import BoardItem, Incident
@@ -20,7 +17,6 @@ from stormplan.model.passage import BEAUFORT
 from stormplan.model.passives import passive
 from stormplan.model.reading import Ladder
 from stormplan.model.storms import KNOT_MS
-from stormplan_desk.console import assets
 from stormplan_desk.console.translation import Translator
 
 HERE = Path(__file__).parent
@@ -167,59 +163,3 @@ def rung(level: str | None, ladders: Iterable[Ladder], hazard: str | None) -> in
         if ladder.hazard in (hazard, None) and level in rising:
             return min(len(rising) - rising.index(level), 4)
     return 0
-
-
-def pieces(text: str, duties: list[Duty]) -> Iterator[tuple[str, str]]:
-    """Cut a clause into stretches, each with the role that its duties give it, or none."""
-    at = 0
-    spans = {(span.start, span.end, span.role) for duty in duties for span in duty.spans}
-    for start, end, role in sorted(spans):
-        if start >= at:
-            yield from ((text[at:start], ""), (text[start:end], role.lower()))
-            at = end
-    yield text[at:], ""
-
-
-def by_actor(items: Iterable[BoardItem], forbidden: bool) -> list[tuple[str, list[BoardItem]]]:
-    """Return each agency's steps or, as one list for everyone, the restrictions."""
-    lists = defaultdict(list)
-    for item in items:
-        if (item.state == "forbidden") == forbidden:
-            lists["" if forbidden else item.actor or ""].append(item)
-    return list(lists.items())
-
-
-@cache
-def templates(language: str) -> jinja2.Environment:
-    wording = Wording(language)
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(HERE / "templates"),
-        autoescape=True,
-        auto_reload=False,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.globals |= {"_": wording.say, "language": language, "pieces": pieces}
-    environment.globals |= {"by_actor": by_actor, "today": lambda zone: datetime.now(zone).date()}
-    environment.globals |= {"static": assets.ADDRESS, "open_scales": open_scales}
-    environment.globals["urgent_from"] = URGENT
-    environment.filters |= {
-        "word": wording.word,
-        "level": wording.level,
-        "period": wording.period,
-        "when": wording.when,
-        "told": jinja2.pass_context(lambda context, text: wording.told(text, context["zone"])),
-        "day": wording.day,
-        "condition": wording.condition,
-        "rule": wording.rule,
-        "subject": wording.subject,
-        "from_now": wording.from_now,
-        "wind": wording.wind,
-        "rung": rung,
-        "work": work,
-        "typhoon_first": typhoon_first,
-        "figure": lambda value: f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}",
-    }
-    return environment

@@ -7,6 +7,7 @@ from typing import Literal
 from stormplan.model.plan import Plan
 from stormplan.model.reading import Ladder
 from stormplan.model.review import Review
+from stormplan.model.script import Script
 from stormplan.model.task import Task
 
 
@@ -28,6 +29,7 @@ class Document:
     ladders: tuple[Ladder, ...] = ()
     scales: tuple[Ladder, ...] = ()
     """The warnings or signals that stand beside the response levels."""
+    script: Script | None = None
     by: str
     at: datetime
 

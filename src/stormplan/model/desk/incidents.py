@@ -18,6 +18,9 @@ ItemState = Literal[
     "overdue", "missed", "blocked", "planned", "active", "waiting", "forbidden", "done", "skipped"
 ]
 """The most pressing first."""
+TROUBLE: tuple[ItemState, ...] = ("overdue", "missed", "blocked")
+STANDING: tuple[Basis, ...] = ("response", "phase")
+"""The bases of the duties that are written under no level."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -105,6 +108,10 @@ class BoardItem:
     after: tuple[str, ...] = ()
     causes: tuple[Cause, ...] = ()
     mark: Mark | None = None
+    presumed_from: str = ""
+    """The general name in the plan that was inferred to mean this actor."""
+    timing: tuple[str, ...] = ()
+    """The clause's own words on time."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,11 +6,12 @@ from typing import get_args
 from fastapi import APIRouter, Response
 
 from stormplan.errors import NotFound
-from stormplan.model.desk.incidents import Board, BoardItem, MarkState
-from stormplan_desk.console.pages.incidents import STANDING, STATES, pressing, show
+from stormplan.model.desk.incidents import STANDING, Board, BoardItem, ItemState, MarkState
+from stormplan_desk.console.pages.incidents import show
 from stormplan_desk.console.visit import User, Visit
 
 router = APIRouter()
+STATES = get_args(ItemState)
 
 
 def chosen_board(v: Visit, id: str) -> Board:
@@ -24,8 +25,8 @@ def chosen_board(v: Visit, id: str) -> Board:
 
 def _wanted(v: Visit, board: Board) -> list[BoardItem]:
     """Return what the search and the choice of duties leave, and every restriction."""
-    words = v["q"].casefold()
-    found = (
+    words = v.usual("q", v.sp.desk.document(board.incident.document)).casefold() if v["q"] else ""
+    return [
         item
         for item in board.items
         if item.state == "forbidden"
@@ -33,8 +34,7 @@ def _wanted(v: Visit, board: Board) -> list[BoardItem]:
             not (v["levelled"] and item.basis in STANDING)
             and words in f"{item.actor or ''} {item.action} {item.object} {item.quote}".casefold()
         )
-    )
-    return sorted(found, key=pressing)
+    ]
 
 
 @router.get("/incidents/{id}/checklist")

@@ -59,7 +59,7 @@ def knowledge(v: User, id: str) -> Response:
 
 def _asked(v: Visit, document: Document) -> tuple[str, str]:
     """Return the level that the question names, else the chosen or the most severe one."""
-    ladders, at, question = typhoon_first(document.ladders), v["at"], v["q"]
+    ladders, at, question = typhoon_first(document.ladders), v["at"], v.usual("q", document)
     if asked := graph.named(question, {level for ladder in ladders for level in ladder.levels}):
         hazards = [ladder.hazard or "" for ladder in ladders if asked[0] in ladder.levels]
         hazard = at.partition("/")[0]

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from datetime import UTC, datetime, timedelta
-from typing import get_args
 
 from fastapi import APIRouter, Response
 
 from stormplan.errors import BadInput
-from stormplan.model.desk.incidents import Amendment, Board, BoardItem, Incident, ItemState
+from stormplan.model.desk.incidents import TROUBLE, Amendment, Board, Incident
 from stormplan.model.desk.messages import ClusterFilter
 from stormplan.model.plan import zone_named
 from stormplan.model.situation import Capacity, Declaration, Fact
@@ -17,22 +16,11 @@ from stormplan_desk.console.wording import URGENT
 router = APIRouter()
 LOG_PAGE = 400
 WALL_ROWS = 6
-TROUBLE = ("overdue", "missed", "blocked")
-STATES = get_args(ItemState)
-STANDING = ("response", "phase")
-"""The bases of the duties that are written under no level."""
-_BASES = {"inherited": 1, "carried": 1} | dict.fromkeys(STANDING, 2)
-_NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 def show(v: Visit, template: str, incident: Incident, **values: object) -> Response:
     about = {"incident": incident, "document": v.sp.desk.document(incident.document)}
     return v.page(template, 200, zone=zone_named(incident.zone), **about, **values)
-
-
-def pressing(item: BoardItem) -> tuple[int, datetime, int]:
-    """Sort by state and deadline, then what the level itself asks before the standing duties."""
-    return STATES.index(item.state), item.due or _NEVER, _BASES.get(item.basis, 0)
 
 
 def totals(board: Board) -> Counter[str]:
@@ -84,7 +72,7 @@ def wall(v: User, id: str) -> Response:
         board.incident,
         board=board,
         totals=totals(board),
-        pressing=sorted(undone, key=pressing)[:WALL_ROWS],
+        pressing=undone[:WALL_ROWS],
         watch=desk.storm_watch(id),
         clusters=desk.clusters(wanted, limit=WALL_ROWS - 2).clusters,
     )

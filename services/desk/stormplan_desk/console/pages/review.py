@@ -87,7 +87,8 @@ def review(v: User, id: str) -> Response:
     if not document.version:
         return v.page("reading", document=document, failed=failed)
     shown = sheet(v.sp, document, document.version)
-    rows = [row for row in shown.rows if row.mentions(v["q"])] if v["q"] else shown.rows
+    words = v.usual("q", document)
+    rows = [row for row in shown.rows if row.mentions(words)] if words else shown.rows
     doubtful = [row for row in rows if any(duty.id in shown.flagged for duty in row.duties)]
     views = {
         "check": [row for row in rows if row.unread] + [row for row in doubtful if not row.unread],
@@ -135,6 +136,7 @@ def _cells(review: Review, id: str) -> dict[str, str]:
         "level": duty.levels or filter(None, [duty.level]),
         "after": [one.before for one in review.orders if one.after == id and not one.struck],
         "uses": detail.uses,
+        "timing": duty.timing,
     }
     cells = {name: getattr(duty, name, "") or "" for name in c.CELLS}
     return (
@@ -162,6 +164,7 @@ def duty_form(v: User, id: str) -> Response:
         "duty",
         id=id,
         version=version,
+        document=v.sp.desk.document(id),
         cells=defaultdict(str, cells),
         review=shown.review,
         choices={"modality": get_args(Modality), "phase": get_args(Phase)},
@@ -170,7 +173,8 @@ def duty_form(v: User, id: str) -> Response:
 
 @router.post("/plans/{id}/duty")
 def save_duty(v: User, id: str) -> Response:
-    given = {name: v[name] for name in c.CELLS if name in v.form}
+    plan = v.sp.desk.document(id)
+    given = {name: v.usual(name, plan) for name in c.CELLS if name in v.form}
     if v["duty"]:
         old = _cells(_opened(v, id)[0].review, v["duty"])
         changed = {name: text for name, text in given.items() if text != old[name]}
@@ -188,7 +192,8 @@ def correct(v: User, id: str) -> Response:
     if act in ("delete", "restore"):
         kind = c.DeleteDuty if act == "delete" else c.RestoreDuty
         return _correct(v, id, [kind(duty=duty) for duty in duties])
-    cells = {v.choice("cell", BULK_CELLS): v["value"]} if act == "set" else {}
+    value = v.usual("value", v.sp.desk.document(id))
+    cells = {v.choice("cell", BULK_CELLS): value} if act == "set" else {}
     return _correct(v, id, [c.EditDuty(duty=duty, cells=cells) for duty in duties])
 
 
@@ -199,7 +204,8 @@ def dismiss(v: User, id: str) -> Response:
 
 @router.post("/plans/{id}/group")
 def name_members(v: User, id: str) -> Response:
-    members = tuple(filter(None, map(str.strip, re.split(r"[;；、\n]", v["members"]))))
+    names = re.split(r"[;；、\n]", v.usual("members", v.sp.desk.document(id)))
+    members = tuple(filter(None, map(str.strip, names)))
     return _correct(v, id, [Group(name=v["name"], members=members)])
 
 

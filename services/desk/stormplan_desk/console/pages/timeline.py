@@ -13,7 +13,7 @@ from stormplan.model.desk.incidents import Board, BoardItem
 from stormplan.model.desk.record import Job
 from stormplan.model.plan import Format, Occurrence, zone_named
 from stormplan_desk.console.pages.checklist import chosen_board
-from stormplan_desk.console.pages.incidents import pressing, show
+from stormplan_desk.console.pages.incidents import show
 from stormplan_desk.console.visit import User, Visit, download
 from stormplan_desk.console.wording import work
 
@@ -32,7 +32,7 @@ def _occurrences(sp: Client, id: str, job: Job | None) -> dict[str, tuple[Occurr
 def timeline(v: User, id: str) -> Response:
     board = chosen_board(v, id)
     timed = [item for item in board.items if item.start or item.due]
-    page = v.paged(sorted(timed, key=pressing), ROWS)
+    page = v.paged(timed, ROWS)
     times = _occurrences(v.sp, id, board.job) if any(item.start for item in page.rows) else {}
     drawing = _frame(v, board) | {
         "rows": [_row(v, item, times.get(item.step, ())) for item in page.rows]

@@ -75,10 +75,16 @@ fetch(new URL("cities.json", import.meta.url)).then((response) => response.json(
   name();
 });
 
+let draws = 0, shownDraw = 0;
+
 async function draw() {
+  const mine = ++draws;
   const response = await fetch(element.dataset.source, { headers: { "X-Console": "1" } });
   const text = await response.text();
-  if (!response.ok || text === shown) return;
+  // An older answer that comes last would put back what is gone.
+  if (!response.ok || mine < shownDraw) return;
+  shownDraw = mine;
+  if (text === shown) return;
   const { shapes, clusters } = JSON.parse((shown = text));
   const all = shapes.features, of = (kinds) => all.filter((one) => kinds.includes(one.properties.shows));
   const latest = of(["fix"]).findLast((one) => one.properties.kind !== "forecast");
