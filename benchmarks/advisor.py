@@ -15,7 +15,7 @@ from stormplan.client import Client
 from stormplan.model.advice import Exemplar, duties_of
 from stormplan.model.language import language_of, lexicon
 from stormplan.model.situation import Declaration, Situation
-from stormplan_advisor import comparison, words
+from stormplan_advisor import comparison, telling, words
 from stormplan_advisor.grading import evaluation, scores
 from stormplan_advisor.grading.bayes import Codes
 from stormplan_advisor.reference import Reference
@@ -78,7 +78,7 @@ def grades(report: Report, data: Path) -> None:
     classes, rows = [], []
     for segments, some in corpus.stories(data, "commonlit", most):
         reference = Reference(Exemplar(text=corpus.lines(segments)), True, reader)
-        told = (comparison.read(reference, row["retelling"]) for row in some)
+        told = (telling.read(reference, row["retelling"]) for row in some)
         classes.append((reference, [comparison.compare(reference, one) for one in told]))
         rows += some
     measured = np.array([scores.measures(ref, one) for ref, some in classes for one in some])

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 from stormplan.errors import BadInput
 from stormplan.model.advice import GRADES, Exemplar, Retelling, Segment
-from stormplan_advisor.comparison import TOLD, weights
-from stormplan_advisor.matching import alignment
-from stormplan_advisor.matching.likeness import Index, Likeness
+from stormplan_advisor import comparison, telling
+from stormplan_advisor.reference import Reference
 from stormplan_advisor.training import corpus, rebuild
 
 STORY = (Path(__file__).parents[2] / "examples" / "nils.txt").read_text("utf-8")
@@ -136,7 +135,7 @@ def test_a_chinese_story_is_linked_and_advised_in_chinese(local):
     (feedback,) = marked(
         local, "尼尔斯生活在农场。他捉到一个小精灵。晚上狐狸攻击大雁。", exemplar=story
     )
-    assert feedback.present == (0, 1, 3)
+    assert (feedback.present, feedback.grade) == ((0, 1, 3), "good")
     assert not any(statement.isascii() for statement in feedback.advice)
 
 
@@ -263,15 +262,30 @@ def test_shuffling_real_recalls_lowers_their_scores(local, shared):
 
 
 @pytest.mark.slow
-def test_a_real_recall_tells_the_same_in_any_order(shared):
+def test_a_real_recall_earns_the_same_in_any_order_and_among_any_padding(shared):
     segments, (row,) = corpus.stories(shared / "data" / "retellings", "filmfest", 1)[4]
-    index = Index(segments, rebuild.plain_reader().english)
-    like = index.compare(index.encode(row["retelling"]))
-    rows = Random(0).sample(range(len(like.whole)), len(like.whole))
-    links = alignment.link_sorted(index, like, weights())
-    shuffled = alignment.link_sorted(index, Likeness(*(m[rows] for m in like)), weights())
-    assert (links > TOLD).any()
-    assert shuffled == pytest.approx(links[rows])
+    reference = Reference(Exemplar(text=corpus.lines(segments)), True, rebuild.plain_reader())
+    text = row["retelling"]
+    plain, shuffled, padded = (
+        comparison.compare(reference, telling.read(reference, one)).standing
+        for one in (text, Random(0).sample(text, len(text)), [*text[:3], *UNRELATED, *text[3:]])
+    )
+    assert plain.credit.any()
+    assert [*shuffled.credit, shuffled.idle] == pytest.approx([*plain.credit, plain.idle])
+    assert [*padded.credit, *padded.disorder] == pytest.approx([*plain.credit, *plain.disorder])
+    assert padded.idle > plain.idle
+
+
+def test_repeating_an_event_in_its_right_place_mends_no_order(local):
+    late = [*RETOLD[1:], RETOLD[0]]
+    plain, repeated = marked(local, late, [RETOLD[0], *late])
+    assert repeated.score < plain.score
+
+
+def test_a_denial_adds_nothing_to_a_summary(local):
+    texts = ([*RETOLD[:3], f"The elf was {word}rich in gold."] for word in ("", "not "))
+    true, false = marked(local, *texts, assignment="summary")
+    assert false.score < true.score
 
 
 def test_naive_bayes_learns_a_teacher_who_only_cares_for_the_fox(sp):

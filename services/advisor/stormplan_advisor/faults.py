@@ -80,6 +80,19 @@ def fault(claim: Claim, told: str, contradiction: Contradiction) -> Fault | None
     return None
 
 
+def denials(own: str, told: str) -> int:
+    """Count the clauses of `told` that deny something of which `own` denies nothing."""
+
+    def denied(text: str) -> list[set[str]]:
+        clauses = (text[start:end] for start, end in _clauses(text))
+        return [{t.lemma for t in words.terms(one)} for one in clauses if _says(one, "negation")]
+
+    if not _says(told, "negation"):
+        return 0
+    allowed = _kin(set[str]().union(*denied(own)))
+    return sum(allowed.isdisjoint(terms) for terms in denied(told) if terms)
+
+
 def swapped(event: PlotEvent, told: PlotEvent) -> bool:
     """Whether the doer and the one done to have changed places."""
     roles = head(event.subject), head(event.object)

@@ -19,9 +19,10 @@ from stormplan.model.advice import (
     Retelling,
     TrainedGrader,
 )
-from stormplan_advisor import advice, comparison, passages
+from stormplan_advisor import advice, comparison, passages, telling
 from stormplan_advisor.comparison import Comparison
 from stormplan_advisor.grading import bayes, scores
+from stormplan_advisor.matching.fitted import weights
 from stormplan_advisor.reader import Reader
 from stormplan_advisor.reference import Reference, check_size
 
@@ -131,13 +132,13 @@ def _compare(
 ) -> tuple[list[Comparison], Assignment, list[float]]:
     def compare(retelling: Retelling) -> Comparison:
         check()
-        told = comparison.read(reference, passages.segments(retelling.text, job.lines))
+        told = telling.read(reference, passages.segments(retelling.text, job.lines))
         return comparison.compare(reference, told, job.approach or "stormplan")
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS)) as pool:
         compared = list(pool.map(compare, job.retellings))
     asked = job.assignment or scores.assignment(reference, [one.told.length for one in compared])
-    return compared, asked, scores.scores(reference, compared, asked, comparison.weights())
+    return compared, asked, scores.scores(reference, compared, asked, weights())
 
 
 def _feedback(

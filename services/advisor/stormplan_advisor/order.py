@@ -7,13 +7,11 @@ from stormplan.model.advice import Place
 from stormplan_advisor.networks.encoders import Floats
 
 
-def disorder(precedes: Floats, times: Floats) -> Floats:
+def disorder(precedes: Floats, times: Floats, credit: Floats | float) -> Floats:
     """Return for each segment about the share of the others told that are on its wrong side."""
-    crossed = _crossed(precedes, times)
+    crossed, told = _crossed(precedes, times), (times >= 0) * credit
     # With the 2, an event in the wrong place is still worth more than none.
-    shares: Floats = (crossed | crossed.T).sum(axis=1) / (
-        (precedes + precedes.T) @ (times >= 0) + 2
-    )
+    shares: Floats = (crossed | crossed.T) @ told / ((precedes + precedes.T) @ told + 2)
     return shares
 
 

@@ -7,10 +7,11 @@ from statistics import median
 import numpy as np
 
 from stormplan.model.advice import GRADES, Assignment, Grade
-from stormplan_advisor import order, words
-from stormplan_advisor.comparison import Comparison, weights
+from stormplan_advisor import order
+from stormplan_advisor.comparison import Comparison
 from stormplan_advisor.grading import summaries
 from stormplan_advisor.matching import alignment
+from stormplan_advisor.matching.fitted import weights
 from stormplan_advisor.networks.encoders import Floats
 from stormplan_advisor.reference import Reference
 
@@ -24,10 +25,12 @@ KEY_SEGMENT = 0.5
 """How much more than the least important segment the most important one counts."""
 DISORDER = {"retelling": 0.5, "summary": 0.05, "report": 0.3}
 """The share of its credit that a segment loses for being on the wrong side of all the others."""
-PADDING = {"retelling": 0.5, "summary": 0.3, "report": 0.02}
+PADDING = {"retelling": 1.0, "summary": 1.0, "report": 0.02}
 """The share of its score that a text of nothing but padding would lose."""
-FAINT, CLEAR = 0.25, 0.5
-"""Between these cosines a story's link goes from resting on order alone to earning full credit."""
+IDLE = 0.45
+"""The segments' worth that the first idle passages each cost: more than they could gain by luck."""
+SUMMARY_SEGMENTS = 18
+"""About how many segments' worth a full summary has, however long its text."""
 CLASS, LONG_TEXT, BRIEF = 10, 300, 1 / 7
 """So many texts on an exemplar of so many words, typically this share of it, are summaries."""
 
@@ -54,10 +57,11 @@ def scores(
         values = values * (1 - DISORDER[asked] * np.array(orders))
     else:
         values = np.array([_coverage(reference, one, asked) for one in compared])
-    return [
-        round(float(value * (1 - PADDING[asked] * _padding(one))), 4)
-        for value, one in zip(values, compared, strict=True)
-    ]
+    full = SUMMARY_SEGMENTS if asked == "summary" else len(reference)
+    cost = IDLE * np.array([one.standing.idle for one in compared]) / full
+    # The tenth keeps the last of a score from vanishing, so that more told still counts.
+    values = values * (1 - PADDING[asked] * cost / (cost + values + 0.1))
+    return [round(value, 4) for value in values.tolist()]
 
 
 def grade(reference: Reference, value: float, asked: Assignment, comparison: Comparison) -> Grade:
@@ -69,28 +73,16 @@ def grade(reference: Reference, value: float, asked: Assignment, comparison: Com
 
 
 def _coverage(reference: Reference, comparison: Comparison, asked: Assignment) -> float:
-    nearness, disorder = comparison.standing.nearness, comparison.standing.disorder
-    credit = 1.0 * (nearness >= 0)
-    if reference.kind == "story":
-        credit *= np.clip((nearness - FAINT) / (CLEAR - FAINT), 0, 1)
+    credit, disorder = comparison.standing.credit, comparison.standing.disorder
     worth = 1 + KEY_SEGMENT * reference.importance
     return float(credit * (1 - DISORDER[asked] * disorder) @ worth / worth.sum())
 
 
 def measures(reference: Reference, comparison: Comparison) -> Floats:
-    told, wrong = comparison.told, comparison.standing.faulty
-    sound = [at for at, passage in enumerate(told.passages) if passage.text not in wrong]
-    said = [told.passages[at] for at in sound]
-    return summaries.measures(said, told.like.nearness[sound], reference.index.parts)
+    told, trust = comparison.told, comparison.standing.trust
+    return summaries.measures(told.passages, told.like.nearness, trust, reference.index.parts)
 
 
 def _jumbling(comparison: Comparison) -> float:
     odds = alignment.pair_odds(comparison.told.index, comparison.told.like, weights())
-    return order.jumbling(alignment.alone(odds))
-
-
-def _padding(comparison: Comparison) -> float:
-    """Return the share of the words that repeat, or have nothing to do with the exemplar."""
-    told = comparison.told
-    useful = sum(words.length(passage.text) for passage in told.passages)
-    return max(1 - useful / max(told.length, 1), 0)
+    return order.jumbling(alignment.alone(odds) * comparison.standing.trust[:, None])

@@ -141,14 +141,6 @@ def link(index: Index, like: Likeness, weights: Mapping[str, Floats]) -> Floats:
     return chances
 
 
-def link_sorted(index: Index, like: Likeness, weights: Mapping[str, Floats]) -> Floats:
-    """As `link`, with the passages first put in the exemplar's order, so any order links alike."""
-    odds = pair_odds(index, like, weights)
-    centres = odds @ np.arange(len(index)) / odds.sum(axis=1)
-    rows = np.lexsort((centres, odds.argmax(axis=1)))
-    return link(index, Likeness(*(matrix[rows] for matrix in like)), weights)[rows.argsort()]
-
-
 def logistic(x: Floats) -> Floats:
     chance: Floats = 0.5 * (1 + np.tanh(x / 2))
     return chance

@@ -20,6 +20,9 @@ SWAY, ROUNDS = 3.0, 5
 SHARPNESS, UNLIKE = 12, 0.2
 """How much more the likest count, and the cosine under which a passage stands alone."""
 SURE = 0.6
+ALIKE, VOUCHES, TAINTS = 0.3, 7.5, 8.0
+"""For `astray`: the cosine from which passages are tied, and the weights of the closest ties to a
+surely relevant one and to a doubtful one. Chosen on recalls of films padded with others."""
 
 
 def features(index: Index, told: Sequence[Encoded], like: Likeness) -> Floats:
@@ -42,10 +45,23 @@ def features(index: Index, told: Sequence[Encoded], like: Likeness) -> Floats:
     return np.stack(columns, axis=-1)
 
 
-def relevant(index: Index, told: Sequence[Encoded], like: Likeness, weights: Floats) -> list[int]:
-    own = features(index, told, like) @ weights
+def relevant(own: Floats, told: Sequence[Encoded]) -> list[int]:
+    """`own` holds each passage's log odds of being relevant, taken alone."""
     chances = np.minimum(_by_neighbours(own), _by_likes(own, told))
     return [at for at, chance in enumerate(chances) if chance > SURE]
+
+
+def astray(own: Floats, told: Sequence[Encoded]) -> Floats:
+    """Return how far each passage digresses, from 0 to 1.
+
+    Order plays no part, and a doubtful passage that is added can only raise the others' values.
+    """
+    vectors = np.array([passage.vector for passage in told], float)
+    ties = (vectors @ vectors.T - ALIKE).clip(0) * (1 - np.eye(len(told)))
+    vouched = (ties * np.interp(own, [2, 4], [0, 1])).max(axis=1)
+    tainted = (ties * np.interp(own, [-2, 1], [1, 0])).max(axis=1)
+    found: Floats = np.interp(own / 2 + VOUCHES * vouched - TAINTS * tainted, [-1.5, 0.5], [1, 0])
+    return found
 
 
 def _by_neighbours(own: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from stormplan.model.advice import Exemplar
-from stormplan_advisor import comparison, passages
+from stormplan_advisor import passages, telling
 from stormplan_advisor.grading import summaries
 from stormplan_advisor.matching import alignment, facts, relevance
 from stormplan_advisor.matching.likeness import Index, Likeness
@@ -42,11 +42,12 @@ def weights_file(folder: Path) -> str:
             facts.features(told.index, told.passages, told.like, reader.entailer.infer)[0]
         )
         present += [at in row["present"] for at in range(len(reference))]
+    topical = relevance_weights(folder, reader)
     weights = {
         **story_weights(recalls),
         "facts": logistic_weights(np.concatenate(described), np.array(present, float)),
-        **summary_weights(*summary_table(folder, reader)),
-        "relevance": relevance_weights(folder, reader),
+        **summary_weights(*summary_table(folder, reader, topical)),
+        "relevance": topical,
     }
     sets = {name: (folder / f"{name}.jsonl.gz").read_bytes() for name in SAMPLES}
     manifest = {
@@ -67,11 +68,11 @@ def plain_reader() -> Reader:
 
 def read(
     folder: Path, name: str, reader: Reader
-) -> Iterator[tuple[Reference, comparison.Told, corpus.Row]]:
+) -> Iterator[tuple[Reference, telling.Told, corpus.Row]]:
     for segments, rows in corpus.stories(folder, name, SAMPLES[name]):
         reference = Reference(Exemplar(text=corpus.lines(segments)), True, reader)
         for row in rows:
-            if (told := comparison.read(reference, row["retelling"], sifted=False)).passages:
+            if (told := telling.read(reference, row["retelling"])).passages:
                 yield reference, told, row
 
 
@@ -115,11 +116,12 @@ def story_weights(recalls: Sequence[Recall]) -> dict[str, Floats]:
     return weights
 
 
-def summary_table(folder: Path, reader: Reader) -> tuple[Floats, list[corpus.Row]]:
+def summary_table(folder: Path, reader: Reader, topical: Floats) -> tuple[Floats, list[corpus.Row]]:
     measured, rows = [], []
     for reference, told, row in read(folder, "commonlit", reader):
+        trust = summaries.trust(telling.topicality(told, topical))
         measured.append(
-            summaries.measures(told.passages, told.like.nearness, reference.index.parts)
+            summaries.measures(told.passages, told.like.nearness, trust, reference.index.parts)
         )
         rows.append(row)
     return np.array(measured), rows
