@@ -99,15 +99,12 @@ class State:
     def _kept_up(self, directive: Directive) -> Directive:
         """An order goes on binding a duty that a higher level repeats word for word."""
 
-        def current(steps: tuple[str, ...]) -> tuple[str, ...]:
-            pairs = ((step, *self.force.aside.get(step, (None, None))) for step in steps)
-            return tuple(
-                new.id if old and new and old.terms == new.terms else step
-                for step, old, new in pairs
-            )
+        def current(step: str) -> str:
+            old, new = self.force.aside.get(step, (None, None))
+            return new.id if old and new and old.terms == new.terms else step
 
-        stages = tuple(map(current, directive.stages))
-        return replace(directive, stages=stages, withheld=current(directive.withheld))
+        stages = tuple(tuple(map(current, stage)) for stage in directive.stages)
+        return replace(directive, stages=stages, withheld=tuple(map(current, directive.withheld)))
 
     def force_at(self, standings: Standings) -> InForce:
         key = tuple((now.hazard, now.level, now.phase) for now in standings)
