@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stormplan.model.language import lexicon
+from stormplan.model.reading import Ladder
 from stormplan_compiler.assessing import conditions
 from stormplan_desk.console.translation import Translator
-from stormplan_desk.console.wording import HERE, Wording, catalogue
+from stormplan_desk.console.wording import HERE, Wording, catalogue, rung
 from tests.console.sentences import sentences, strings
 
 ROOT = Path(__file__).parents[2]
@@ -112,6 +113,19 @@ def test_each_hazard_has_a_name_and_a_wind_its_force_in_chinese():
     assert set(lexicon("en", "force")["hazards"]) <= set(catalogue("values")["hazard"])
     winds = [Wording("zh").wind(knots) for knots in (64, 87, 125)]
     assert winds == ["12级 · 33 米/秒", "14级 · 45 米/秒", "17级以上 · 64 米/秒"]
+
+
+@pytest.mark.parametrize(
+    ("levels", "rungs"),
+    [
+        (("IV", "III"), [4, 3]),
+        (("I", "II", "III"), [3, 2, 1]),
+        (("蓝色预警", "橙色预警"), [4, 2]),
+        (("Prepared", "Alert"), [2, 1]),
+    ],
+)
+def test_a_level_has_the_colour_of_its_name_or_number_else_of_its_place(levels, rungs):
+    assert [rung(one, [Ladder(hazard=None, levels=levels)], None) for one in levels] == rungs
 
 
 def test_what_a_recommendation_assumes_is_said_in_chinese():

@@ -23,6 +23,7 @@ HERE = Path(__file__).parent
 LANGUAGES = ("en", "zh")
 URGENT = 0.7
 _PERIOD = re.compile(r"P(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?)?")
+_NUMBERED = {"I": 1, "II": 2, "III": 3, "IV": 4, "一级": 1, "二级": 2, "三级": 3, "四级": 4}
 _NAMING = (
     *("uploaded", "read", "corrected", "approved", "adopted", "removed", "opened", "closed"),
     *("ordered", "out", "back", "published", "unpublished", "added user", "removed user"),
@@ -161,5 +162,9 @@ def rung(level: str | None, ladders: Iterable[Ladder], hazard: str | None) -> in
     for ladder in ladders:
         rising = [one for one in ladder.levels if one != ladder.closing]
         if ladder.hazard in (hazard, None) and level in rising:
+            # China's level III is yellow, also in a plan that stops there.
+            numbers = [_NUMBERED.get(one, 0) for one in rising]
+            if all(numbers) and numbers == sorted(numbers, reverse=True):
+                return _NUMBERED[level]
             return min(len(rising) - rising.index(level), 4)
     return 0
