@@ -89,6 +89,19 @@ def test_a_strength_that_is_guessed_from_the_word_typhoon_is_shown_as_assumed():
     assert "force 8" in found.assumed[0]
 
 
+@pytest.mark.parametrize(
+    ("situation", "level"),
+    [
+        ("台风明天影响我省，预计产生严重影响", "II"),
+        ("台风正向我省靠近，预计明天影响我省", "IV"),
+        ("颱風將對我省產生嚴重影響", "II"),
+    ],
+)
+def test_the_gravest_impact_that_is_said_of_the_area_counts(situation, level):
+    graded = {"IV": ["台风对我省产生影响。"], "II": ["台风对我省产生严重影响。"]}
+    assert assess(plan(graded), situation).level == level
+
+
 def test_a_level_without_a_start_condition_is_unjudged():
     found = assess(plan({"二级": ["台风影响我市。"], "一级": []}), "台风将影响我市")
     assert (found.level, found.unjudged) == ("二级", ("一级",))

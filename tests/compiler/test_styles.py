@@ -48,6 +48,20 @@ def test_the_signer_is_found_past_an_aside_or_in_a_list_of_levels(name, signer):
     assert assess(outlined(name), next(iter(SITUATIONS[name]))).signer == signer
 
 
+def test_conditions_that_end_a_level_or_time_a_duty_start_none():
+    triggers = outlined("province_with_ending_conditions.txt").triggers
+    assert [(t.level, t.quote[:2]) for t in triggers] == [
+        (level, "预计") for level in ("IV", "III", "II", "I")
+    ]
+
+
+def test_a_plan_in_traditional_characters_is_assessed_and_quoted_in_them():
+    trigger = "預計24小時內有強颱風登陸我縣。"
+    text = f"某縣防颱風應變預案\n1 Ⅱ級響應\n預計颱風將影響我縣。\n2 Ⅰ級響應\n{trigger}\n"
+    found = assess(outline(text.encode(), "plan.txt"), "中心風力達到15級，十個鐘頭後登陸")
+    assert (found.level, found.trigger) == ("I", trigger)
+
+
 def test_each_hazard_keeps_its_own_kind_of_levels():
     ladders = outlined("district_with_two_scales.txt").ladders
     assert [(ladder.hazard, ladder.levels[-1]) for ladder in ladders] == [
@@ -78,7 +92,8 @@ def test_duties_under_a_warning_wait_for_it_and_bring_in_the_lower_warnings(read
         for words in ("停课", "关闭涉海景区", "每6小时", "督促渔船回港"):
             assert words in quotes(task.steps)
         assert "每12小时" not in quotes(task.steps)
-        assert ({item.condition for item in task.waiting}, task.warnings) == ({"红色预警"}, ())
+        warnings = {item.condition for item in task.waiting if "预警" in item.condition}
+        assert (warnings, task.warnings) == ({"红色预警"}, ())
     ended = compiled(plan, "IV", "橙色预警", {"ends": True})
     assert [standing.phase for standing in ended.standings] == ["recovery"]
 
@@ -118,7 +133,7 @@ def test_a_level_without_a_condition_stays_unjudged_whatever_its_name_or_duties(
         "When winds reach 40 knots, the Police shall close the bridges.\n"
     )
     found = assess(outline(text.encode(), "plan.md"), "Blue warning; 50 knots here in 3 hours")
-    assert (found.level, found.unjudged) == ("Blue Alert", ("Red Alert",))
+    assert (found.level, found.unjudged) == ("Blue Alert", ("Red Alert", text.splitlines()[-1]))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -118,7 +119,7 @@ def test_a_page_saved_as_one_file_is_read():
     ids=["taiwan", "hong kong", "full width", "radicals"],
 )
 def test_other_forms_of_the_characters_give_the_same_reading(data):
-    assert outline(data, "plan.md") == CLEAN
+    assert replace(outline(data, "plan.md"), script=None) == CLEAN
 
 
 def test_duties_are_printed_in_the_plans_own_characters(cli, tmp_path):

@@ -26,6 +26,7 @@ Kind = Literal[
 
 _RANGE = rf"({NUMBER})(?:-({NUMBER}))?\+? ?-?"
 _CONTEXT = 70
+_ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +77,11 @@ class Passage:
     """A text made plain, with its mentions in order."""
 
     def __init__(self, text: str) -> None:
-        self.text = self.rest = plain(re.sub(r"\s*\n\s*", "; ", text.strip()))
+        text = plain(re.sub(r"\s*\n\s*", "; ", text.strip()))
+        for rewrites in both("weather", "rewrites"):
+            for words, replacement in rewrites.items():
+                text = re.sub(words, replacement, text)
+        self.text = self.rest = text
         """`rest` is the text with blanks where something was understood."""
         ends = rf"[,;。!?]|\.(?!\d)(?<!no\.)(?<!cat\.)|{pattern('weather', 'clause_ends').pattern}"
         self._ends = [0, *(end.end() for end in re.finditer(ends, self.text)), len(self.text) + 1]
@@ -137,14 +142,16 @@ class Passage:
         """Yield the responses that a government above has started."""
         for match in self._take(_form(pattern("weather", "response").pattern)):
             rank = looked_up("ranks", match[0])[0]
-            yield Mention("warning", *match.span(), rank, rank, f"{match[1]} response")
+            who = re.sub(r".+(?=[省市县]$)", "several ", match[1])
+            yield Mention("warning", *match.span(), rank, rank, f"{who} response")
 
     def _warnings(self) -> Iterator[Mention]:
         for match in self._take(_form(pattern("weather", "tide").pattern)):
             rank = looked_up("ranks", match[0])[0]
             yield Mention("warning", *match.span(), rank, rank, "tide")
         for match in self._take(pattern("weather", "signal")):
-            number = float(next(filter(None, match.groups()))[:3])
+            figure = next(filter(None, match.groups()))
+            number = float(_ROMAN.index(figure) if figure in _ROMAN else figure[:3])
             yield Mention("warning", *match.span(), number, number, "signal")
         for form in (form for forms in both("weather", "warnings") for form in forms):
             for match in self._take(_form(form)):
@@ -189,7 +196,7 @@ class Passage:
         before, after = self.before(match.start()), self.after(match.end())
         # Of "sustained 30 knots gusting 45 knots", only the second figure is a gust's.
         near = re.split(r"\d(?![\d.]*\)?$)\D*?(?:级|knots|kts?|mph|km/h|m/s|米/秒)", before)[-1]
-        if cue("gust").search(near) or cue("gust").match(after.lstrip()):
+        if cue("gust").search(near) or cue("gust_after").match(after):
             return "gust"
         if cue("centre").search(before) and not re.search("[a-z]", after):
             return "centre"

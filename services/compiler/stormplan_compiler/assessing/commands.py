@@ -106,4 +106,7 @@ def _lines(assessment: Assessment, explain: bool) -> list[str]:
             lines.append(f"      read as: {judgement.condition}")
         if missing := [part for part in judgement.missing if not part.startswith('"')]:
             lines.append(f"      open: {'; '.join(missing)}")
+    if loose := [q for q in assessment.unjudged if all(q != j.trigger.quote for j in unjudged)]:
+        lines += ["\nThese clauses may hold a start condition that was not found:"]
+        lines += [f"  {quote}" for quote in loose]
     return lines

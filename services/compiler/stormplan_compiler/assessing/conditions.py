@@ -40,7 +40,7 @@ class Test:
     of: float | None = field(default=None, compare=False)
     """The grade of impact that a time is to, or the hours over which rain falls."""
     places: frozenset[str] = frozenset()
-    """Other provinces in which a landfall counts; `*` is any."""
+    """Other provinces in which a landfall counts, `*` for any; or where a wind blows."""
     remark: Remark | None = field(default=None, compare=False)
 
     @property
@@ -147,7 +147,8 @@ class Test:
 
     def _wind(self, values: dict[str, Estimate]) -> Truth:
         if self.name != "gust" or "gust" in values:
-            return self._reached(values.get(self.name))
+            there = [values[place] for place in self.places if place in values]
+            return self._reached(there[0] if there else values.get(self.name))
         if (local := values.get("local")) is None:
             return Truth.OPEN
         # Gusts reach the sustained wind for certain, and up to half as much again.
@@ -212,6 +213,8 @@ def described(outlook: Outlook) -> list[str]:
         elif name == "impact":
             if all(arrival.grade != value for arrival in outlook.arrivals):
                 lines.append(impact_words(value))
+        elif name in outlook.inferred:
+            continue
         elif name.endswith(" warning"):
             lines.append(warning_words(name, value))
         else:

@@ -31,7 +31,10 @@ def read_course(passage: Passage, found: Outlook, home: Home) -> None:
         if mention.kind == "arrival":
             at = passage.clause_at(mention.start)
             is_storms = cue("strikes").match(passage.text, mention.start) and at not in felt
-            grade = ANY if at in windy | felt and not is_storms else SERIOUS
+            is_slight = at in windy | felt or cue("nears").match(passage.text, mention.start)
+            grade = LANDFALL if is_storms else ANY if is_slight else SERIOUS
+            # A storm that "reaches" the area may well land there.
+            doubtful |= grade == SERIOUS
         places = provinces_in(clause)
         is_ours = bool(cue("home").search(clause) or places & home.provinces)
         if passage.denies(mention):
@@ -45,11 +48,15 @@ def read_course(passage: Passage, found: Outlook, home: Home) -> None:
                 grade, doubtful = _UNTIED, True
         elif places and not is_ours and home.provinces:
             grade, doubtful = _UNTIED, True
-        elif mention.kind == "impact" and (is_ours or mention.low < ANY):
+        elif mention.kind == "impact" and (is_ours or mention.low < ANY or (spoken and not places)):
             spoken.append(mention.low)
         grades[mention] = grade
     grades |= {m: None if m.high == 99 and passage.denies(m) else ANY for m in local}
     stated = [grade for grade in grades.values() if grade is not None and grade >= 0]
+    if cue("at_landfall").search(passage.text) and all(
+        m.low < LANDFALL for m in passage.of("impact")
+    ):
+        stated.append(LANDFALL)
     if spoken and not any(_is_surely_home(passage, m, home) for m in grades if grades[m]):
         # A landfall that names no place of ours says less than the words on our own area.
         doubtful |= max(stated, default=0) > max(spoken)

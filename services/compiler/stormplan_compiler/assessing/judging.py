@@ -1,8 +1,9 @@
 """The most severe level that a situation meets."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 from stormplan.errors import BadInput
 from stormplan.model.assessment import Assessment, Judgement, Verdict, Weather
@@ -10,16 +11,19 @@ from stormplan.model.language import lexicon
 from stormplan.model.language.figures import plain
 from stormplan.model.passage import pattern
 from stormplan.model.reading import Ladder, Reading, Trigger
+from stormplan.model.script import Script, as_usual, as_written
 from stormplan_compiler.assessing.conditions import Branch, Choice, Test, Truth, described
 from stormplan_compiler.assessing.estimates import Home, Outlook, provinces_in
+from stormplan_compiler.assessing.findings import Finding, judge, of_too_weak_storm
 from stormplan_compiler.assessing.outlook import outlook
 from stormplan_compiler.assessing.parsing import (
-    Below,
     has_threshold,
     is_catch_all,
     is_lead_in,
     parse,
+    passage_of,
 )
+from stormplan_compiler.assessing.parts import Below
 from stormplan_compiler.assessing.signing import signer
 from stormplan_compiler.reviewing.cells import key, unknown, words
 
@@ -29,14 +33,6 @@ MAX_TRIGGERS = 2000
 NO_LEVELS = "No response levels were found in this plan, so none can be recommended."
 NO_CONDITION = "no start condition was found"
 _OVER = "the danger is over"
-
-
-@dataclass(frozen=True, slots=True)
-class _Finding:
-    verdict: Verdict
-    missing: tuple[Choice, ...] = ()
-    basis: frozenset[Test] = frozenset()
-    """The tests that the situation bears out."""
 
 
 def assess(
@@ -49,23 +45,33 @@ def assess(
         raise BadInput(f"the situation is over {MAX_SITUATION:,} characters; give the latest only")
     if len(reading.triggers) > MAX_TRIGGERS:
         raise BadInput(f"the plan has over {MAX_TRIGGERS:,} start conditions; split it")
-    known = outlook(situation, weather, _home(reading))
+    known = outlook(as_usual(situation, reading.script), weather, _home(reading))
+    return _as_written(_assess(reading, known, hazard), reading.script)
+
+
+def _assess(reading: Reading, known: Outlook, hazard: str | None) -> Assessment:
     ladders = _ladders(reading)
     lead_ins = _lead_ins(reading)
     judged = {
-        own: _judge_ladder(own, triggers, lead_ins, known) for own, triggers in ladders.items()
+        own: _judge_ladder(own, triggers, lead_ins, _timed_winds(reading, own), known)
+        for own, triggers in ladders.items()
     }
     main = {ladder: judged[ladder] for ladder in reading.ladders}
     if (ladder := _chosen(main, hazard, known)) is None:
-        loose = (c.text for c in reading.clauses if c.kind == "trigger" or has_threshold(c.text))
-        return Assessment(unjudged=(NO_LEVELS, *loose), understood=tuple(described(known)))
+        return Assessment(
+            unjudged=(NO_LEVELS, *_loose(reading)), understood=tuple(described(known))
+        )
     judgements = judged.pop(ladder)
     best = _best(judgements)
     rank = ladder.levels.index(best.trigger.level) if best else -1
     above = (j for j in judgements if ladder.levels.index(j.trigger.level) > rank)
+    unjudged = [judgement for judgement in above if judgement.verdict == "unjudged"]
+    quotes = [judgement.trigger.quote for judgement in unjudged]
+    if unstarted := [j.trigger.level for j in unjudged if j.missing == (NO_CONDITION,)]:
+        quotes += _loose(reading, unstarted)
     assessment = Assessment(
         hazard=ladder.hazard,
-        unjudged=tuple(dict.fromkeys(j.trigger.quote for j in above if j.verdict == "unjudged")),
+        unjudged=tuple(dict.fromkeys(quotes)),
         others=tuple(other.trigger for own in judged.values() if (other := _best(own))),
         understood=tuple(described(known)),
         judgements=tuple(judgements),
@@ -84,6 +90,33 @@ def assess(
     )
 
 
+def _as_written(assessment: Assessment, script: Script | None) -> Assessment:
+    """Give the quotes of a plan in traditional characters back in its own."""
+
+    def own(trigger: Trigger) -> Trigger:
+        return replace(trigger, quote=as_written(trigger.quote, script))
+
+    return replace(
+        assessment,
+        trigger=assessment.trigger and as_written(assessment.trigger, script),
+        signer=assessment.signer and as_written(assessment.signer, script),
+        signer_quote=assessment.signer_quote and as_written(assessment.signer_quote, script),
+        unjudged=tuple(as_written(quote, script) for quote in assessment.unjudged),
+        others=tuple(map(own, assessment.others)),
+        judgements=tuple(replace(j, trigger=own(j.trigger)) for j in assessment.judgements),
+    )
+
+
+def _loose(reading: Reading, levels: Sequence[str] = ()) -> list[str]:
+    """Return the clauses on the weather that may be what starts `levels`, or any level."""
+    found = []
+    for clause in reading.clauses:
+        is_near = any(level in clause.levels or level in clause.text for level in levels)
+        if (is_near or not levels) and (clause.kind == "trigger" or has_threshold(clause.text)):
+            found.append(clause.text)
+    return found
+
+
 def _home(reading: Reading) -> Home:
     if named := provinces_in(reading.title):
         return Home(reading.title, frozenset(named))
@@ -96,12 +129,14 @@ def _home(reading: Reading) -> Home:
 def _ladders(reading: Reading) -> dict[Ladder, list[Trigger]]:
     """Return each ladder's triggers. One that several hazards share joins each of theirs."""
     ladders: dict[Ladder, list[Trigger]] = {own: [] for own in reading.ladders + reading.scales}
+    stated = {(trigger.hazard, trigger.level) for trigger in reading.triggers}
     for trigger in reading.triggers:
         if is_lead_in(trigger.quote):
             continue
         fitting = [ladder for ladder in ladders if trigger.level in ladder.levels]
         own = [ladder for ladder in fitting if ladder.hazard == trigger.hazard]
         shared = [ladder for ladder in fitting if None in (ladder.hazard, trigger.hazard)]
+        own += [o for o in shared if own and o.hazard and (o.hazard, trigger.level) not in stated]
         for ladder in own or shared or fitting:
             ladders[ladder].append(trigger)
     for ladder, triggers in ladders.items():
@@ -120,16 +155,32 @@ def _lead_ins(reading: Reading) -> dict[tuple[str, str], str]:
     }
 
 
+def _timed_winds(reading: Reading, ladder: Ladder) -> list[Test]:
+    """Return the wind in a lead-in such as "conditions are set by the arrival of gales"."""
+    before = takewhile(lambda clause: ladder.levels[0] not in clause.levels, reading.clauses)
+    text = "".join(clause.text for clause in list(before)[-1:] if not clause.levels)
+    tests = (test for branch in parse(text) for choice in branch for test in choice)
+    is_timing = passage_of(text).of("arrival")
+    return [test for test in tests if is_timing and (test.kind, test.name) == ("wind", "local")]
+
+
 def _judge_ladder(
-    ladder: Ladder, triggers: list[Trigger], lead_ins: dict[tuple[str, str], str], known: Outlook
+    ladder: Ladder,
+    triggers: list[Trigger],
+    lead_ins: dict[tuple[str, str], str],
+    timed: list[Test],
+    known: Outlook,
 ) -> list[Judgement]:
     """Return the judgements, most severe first."""
-    below, established = Below(), set[Test]()
+    below, established = Below(), set[frozenset[Test]]()
     judgements: list[Judgement] = []
+    winds = {test.truth(known) for test in timed}
     for level in ladder.levels:
         own = [trigger for trigger in triggers if trigger.level == level]
         together: defaultdict[str, list[int]] = defaultdict(list)
-        judged, bases = [], set[Test]()
+        judged, bases = [], set[frozenset[Test]]()
+        tests = (t for trigger in own for b in parse(trigger.quote, below) for c in b for t in c)
+        winds |= {test.truth(known) for test in tests if test.kind == "wind"}
         for trigger in own:
             lead_in = lead_ins.get((trigger.section, key(trigger.quote).rstrip(";")), "")
             if level == ladder.closing:
@@ -142,8 +193,10 @@ def _judge_ladder(
             if pattern("triggers", "all_of").search(plain(lead_in)):
                 together[lead_in].append(len(judged))
             branches = _under(lead_in, parse(trigger.quote, below))
-            findings = [_judge(b, known, established, level == ladder.levels[0]) for b in branches]
-            bases.update(*(finding.basis for finding in findings if finding.verdict == "met"))
+            findings = [judge(b, known, established, level == ladder.levels[0]) for b in branches]
+            if winds == {Truth.NO}:
+                findings = list(map(of_too_weak_storm, findings))
+            bases.update(finding.basis for finding in findings if finding.verdict == "met")
             judged.append(_judgement(trigger, branches, findings))
         for indexes in together.values():
             if any(judged[index].verdict != "met" for index in indexes):
@@ -152,7 +205,7 @@ def _judge_ladder(
                     judged[index] = replace(judged[index], verdict="unjudged", missing=missing)
         established |= bases
         for trigger in own:
-            below = below.including(trigger.quote)
+            below = below.including(passage_of(trigger.quote))
         judgements = judged + judgements
     return judgements
 
@@ -168,11 +221,12 @@ def _under(lead_in: str, branches: tuple[Branch, ...]) -> tuple[Branch, ...]:
     return tuple(figures + branch for branch in branches)
 
 
-def _judgement(trigger: Trigger, branches: tuple[Branch, ...], found: list[_Finding]) -> Judgement:
+def _judgement(trigger: Trigger, branches: tuple[Branch, ...], found: list[Finding]) -> Judgement:
     is_name = trigger.quote == trigger.level
     # "Red Alert" may be the plan's own, which a yellow warning from outside does not rule out.
     is_colour = is_name and any(c[0].name == "any warning" for b in branches for c in b)
-    if not branches or (is_colour and found[0].verdict != "met"):
+    is_bare = is_name and not passage_of(trigger.quote).mentions
+    if is_bare or not branches or (is_colour and found[0].verdict != "met"):
         cause = NO_CONDITION if is_name else "its wording was not understood"
         return Judgement(trigger=trigger, verdict="unjudged", missing=(cause,))
     order = ("met", "unjudged", "not_met")
@@ -187,69 +241,6 @@ def _judgement(trigger: Trigger, branches: tuple[Branch, ...], found: list[_Find
 
 def _words(choice: Choice) -> str:
     return " or ".join(dict.fromkeys(map(str, choice)))
-
-
-def _judge(branch: Branch, known: Outlook, established: set[Test], is_lowest: bool) -> _Finding:
-    """Judge one branch. It is met if its gist is borne out and nothing speaks against the rest.
-
-    What is taken as true never raises the level by itself: if the facts that bear a branch out
-    have all met less severe triggers, it stays unjudged.
-    """
-    truths = {test: test.truth(known) for choice in branch for test in choice}
-    truth = {choice: max(map(truths.__getitem__, choice)) for choice in branch}
-    if Truth.NO in truth.values():
-        return _Finding("not_met")
-    basis = frozenset(test for test in truths if truths[test] == Truth.YES)
-    missing = tuple(choice for choice in branch if truth[choice] != Truth.YES)
-    is_met = not missing or (
-        _has_gist(branch, basis, missing, known)
-        and not all(any(old.implies(test) for old in established) for test in basis)
-        and all(_is_assumable(choice, truth[choice], basis, known, is_lowest) for choice in missing)
-    )
-    # A storm that comes as the least severe trigger describes is taken to bring its warning.
-    is_described = {"cyclone", "impact"} <= {test.kind for test in basis}
-    if is_lowest and is_described and all(truth[choice] == Truth.OPEN for choice in missing):
-        is_met |= all(choice[0].subject == "storm" for choice in missing)
-    inferred = tuple(
-        choice
-        for choice in branch
-        if choice not in missing and all(test.name in known.inferred for test in basis & {*choice})
-    )
-    return _Finding("met" if is_met else "unjudged", missing + inferred, basis)
-
-
-def _has_gist(
-    branch: Branch, basis: frozenset[Test], missing: tuple[Choice, ...], known: Outlook
-) -> bool:
-    if any(choice[0].subject for choice in branch):
-        # A storm's strength says nothing until something ties the storm to the area.
-        is_felt = "impact" in known.values and known.is_coming
-        is_untied = {test.kind for test in basis} <= {"wind", "cyclone"} and not is_felt
-        needs_tie = any(choice[0].kind in ("within", "impact", "sea") for choice in missing)
-        return any(test.subject for test in basis) and not (is_untied and needs_tie)
-    gist = [choice for choice in branch if choice[0].kind != "cyclone"]
-    if gist and gist[0][0].kind == "statement":
-        return gist[0] not in missing
-    return any(choice not in missing for choice in gist) and not any(
-        test.kind == "cyclone" or (test.remark and test.remark.is_graded)
-        for choice in missing
-        for test in choice
-    )
-
-
-def _is_assumable(
-    choice: Choice, truth: Truth, basis: frozenset[Test], known: Outlook, is_lowest: bool
-) -> bool:
-    if choice == (Test("within"),) and known.is_forecast:
-        return False
-    if truth == Truth.OPEN:
-        subjects = {None, *(test.subject for test in basis)}
-        return choice[0].subject in subjects or (choice[0].kind == "rain" and "storm" in subjects)
-    # A bare "affects" gives no grade: it suffices where a warning or a tide has set the level,
-    # and to open the least severe response.
-    is_graded_otherwise = any(test.kind in ("warning", "measure", "rain") for test in basis)
-    is_felt = choice[0].kind == "impact" and (known.values["impact"].likely or 0) >= 2
-    return is_felt and (is_lowest or is_graded_otherwise) and min(t.value for t in choice) < 5
 
 
 def _best(judgements: list[Judgement]) -> Judgement | None:

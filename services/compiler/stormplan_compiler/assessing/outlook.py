@@ -5,6 +5,7 @@ from bisect import bisect_right
 
 from stormplan.errors import BadInput
 from stormplan.model.assessment import Weather
+from stormplan.model.language import lexicon
 from stormplan.model.language.figures import plain
 from stormplan.model.passage import (
     ANY,
@@ -36,6 +37,8 @@ _ROUNDING = 0.5
 
 
 def outlook(text: str, weather: Weather, home: Home) -> Outlook:
+    forms = lexicon("zh", "weather")
+    text = text.translate(str.maketrans(forms["traditional"], forms["simplified"]))
     passage, found = Passage(text), Outlook(remarks=remarks(text))
     storms = passage.of("class", "cyclone")
     if storms:
@@ -93,6 +96,12 @@ def _winds(passage: Passage, found: Outlook, home: Home) -> None:
             found.values[role] = _greatest([*estimates, Estimate(least, least)])
         elif caps := [m.low - 0.1 for m in limits if m.kind == "wind" and m.name in (role, "")]:
             found.values[role] = Estimate(min(caps), min(caps))
+    local = [mention for mention in winds if mention.name == "local"]
+    if at_sea := [mention for mention in local if ground_of(passage, mention) == {"at sea"}]:
+        ashore = [_estimate(mention) for mention in local if mention not in at_sea]
+        found.values["at sea"] = sea = _greatest([_estimate(mention) for mention in at_sea])
+        found.values["on land"] = _greatest(ashore) if ashore else Estimate(None, sea.worst)
+        found.inferred |= {"at sea", "on land"}
     implied = [m.low + _ROUNDING for m in passage.of("implied wind") if not passage.denies(m)]
     if implied and "local" not in found.values:
         found.values["local"] = Estimate(max(implied), 99)
@@ -134,6 +143,12 @@ def _figures(passage: Passage, found: Outlook) -> None:
         sea.name: not (passage.denies(sea) or passage.says("outside", sea))
         for sea in passage.of("sea")
     }
+
+
+def ground_of(passage: Passage, wind: Mention) -> set[str]:
+    """Return `at sea` or `on land` for a wind that is given for just one of them."""
+    found = set(looked_up("grounds", passage.before(wind.start)))
+    return found if len(found) == 1 else set()
 
 
 def period_of(passage: Passage, rain: Mention) -> float | None:
@@ -216,5 +231,10 @@ def _consequences(found: Outlook) -> None:
         found.inferred.add("local")
     elif local and (local.likely or 0) > ((centre.likely or 0) if centre else 0):
         values["centre"] = Estimate(local.likely, 99)
+    colour = values.get("typhoon warning") or values.get("any warning")
+    if colour and "cyclone notice warning" not in values:
+        # India's cyclone alert, warning and outlook are its yellow, orange and red messages.
+        values["cyclone notice warning"] = Estimate(colour.likely, 99)
+        found.inferred.add("cyclone notice warning")
     if hurricane := values.get("hurricane notice warning"):
         values.setdefault("tropical storm notice warning", hurricane)

@@ -51,9 +51,15 @@ class Remark:
         subject = _subject(self.text)
         names = [name for name in pattern("triggers", "or").split(subject) if _pieces(name)]
         enough = all if pattern("triggers", "together").search(self.text) else any
-        return bool(self.events & said.events) and (
-            not names or enough(_share(name, said.text) >= 0.6 for name in names)
-        )
+        if not self.events & said.events:
+            return False
+        if not names or enough(_share(name, said.text) >= 0.6 for name in names):
+            return True
+        # Other words for the same thing: "a main station on the Yangtze", "Hankou on the Yangtze".
+        whole_subject = _subject(self.text, whole_name=True)
+        things, waters = _things(whole_subject), pattern("triggers", "named").findall(whole_subject)
+        is_named = not waters or enough(water in said.text for water in waters)
+        return bool(things) and things <= _things(said.text) and is_named
 
 
 def remark(text: str) -> Remark:
@@ -95,6 +101,15 @@ def has_content(text: str) -> bool:
 @cache
 def _scales() -> list[dict[str, int]]:
     return [scale for scales in both("triggers", "scales") for scale in scales]
+
+
+def _things(text: str) -> set[str]:
+    return {
+        name
+        for things in both("triggers", "things")
+        for name, words in things.items()
+        if re.search(words, text)
+    }
 
 
 def _units() -> str:

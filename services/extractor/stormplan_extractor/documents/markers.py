@@ -121,7 +121,8 @@ def _enclosed(text: str, match: re.Match[str]) -> Marker | None:
     spaced = match[0][-1].isspace() or re.match(rf"\d*[{HAN}]|“|$", rest)
     if not bracket and token.isascii() and token.isalpha() and not spaced:
         return None
-    if closing == "、" and pattern("zh", "layout", "more_numerals").match(rest):
+    is_alike = (token in CHINESE_DIGITS) == (rest[:1] in CHINESE_DIGITS)
+    if closing == "、" and is_alike and pattern("zh", "layout", "more_numerals").match(rest):
         return None
     shape = "({})" if opening else "{})" if bracket else "{}."
     readings = tuple((shape.format(kind), value) for kind, value in counts(token).items())

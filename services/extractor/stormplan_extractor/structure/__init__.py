@@ -1,6 +1,7 @@
 """Everything that a plan's layout says: its sections, levels, hazards, actors and triggers."""
 
 import re
+from dataclasses import replace
 from pathlib import PurePath
 
 from stormplan.model.language import language_of
@@ -18,6 +19,7 @@ from stormplan_extractor.structure.ladders import ladders_of, levels_of, mark_le
 from stormplan_extractor.structure.levels import levels_named
 from stormplan_extractor.structure.outliner import Outliner
 from stormplan_extractor.structure.pieces import pieces
+from stormplan_extractor.structure.series import own_levels
 from stormplan_extractor.structure.starts import Starts
 from stormplan_extractor.structure.tables import add_table
 from stormplan_extractor.structure.titles import settle_headings
@@ -37,7 +39,8 @@ def outline_and_script(data: bytes, name: str) -> tuple[Reading, Script]:
     texts = (paragraph.text for block in document.blocks for paragraph in paragraphs_of(block))
     written = "\n".join((*texts, *(aside.text for aside in document.asides)))
     script = Script(written)
-    return _outline(script.folded(document), name, Words(language_of(written))), script
+    reading = _outline(script.folded(document), name, Words(language_of(written)))
+    return replace(reading, script=script.way_back), script
 
 
 def _outline(document: Document, name: str, words: Words) -> Reading:
@@ -45,6 +48,11 @@ def _outline(document: Document, name: str, words: Words) -> Reading:
     title = _title(document, blocks, words)
     root = _tree(blocks, title, words)
     mark_levels(root, words)
+    if own := own_levels(root, [block for block in blocks if isinstance(block, Table)], words):
+        # Once known, the names mark titles, columns and lead-ins like any other level's.
+        words = replace(words, own_levels=own)
+        root = _tree(_without_contents(document, words), title, words)
+        mark_levels(root, words)
     conditions = find_conditions(root, words)
     mark_definitions(root, words)
     scales = scales_of(root, conditions, words)

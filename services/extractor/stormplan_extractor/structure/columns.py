@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from unicodedata import normalize
 
 from stormplan_extractor.documents.blocks import Cell, join_lines
 from stormplan_extractor.documents.markers import marker_of
 from stormplan_extractor.structure.bodies import in_charge, is_body, names_in_cell
-from stormplan_extractor.structure.levels import levels_named
+from stormplan_extractor.structure.levels import TIMETABLE, levels_named
+from stormplan_extractor.structure.thresholds import is_condition, with_label
 from stormplan_extractor.structure.words import Words
 
 ROLES = ("support", "trigger", "time", "hazard", "actor", "action", "topic", "level")
@@ -90,12 +92,8 @@ def roles_of(titles: list[str], rows: list[list[Cell]], words: Words) -> list[st
 
         role = role_of(title, words)
         prose = mostly(lambda cell: is_prose(cell, words))
-        if role in (None, "level", "time", "topic") and mostly(
-            lambda cell: (
-                words.length(text_of(cell)) < 30
-                and not words.orders(text_of(cell))
-                and levels_named(text_of(cell), words)
-            )
+        if role in (None, "level", "time", "topic", "trigger") and mostly(
+            partial(_names_level, longest=4 if role == "trigger" else 30, words=words)
         ):
             role = "level"
         elif role == "actor" and prose and not mostly(names):
@@ -111,6 +109,7 @@ def roles_of(titles: list[str], rows: list[list[Cell]], words: Words) -> list[st
         elif role is None and mostly(names) and not prose:
             role = "names"
         roles.append(role or ("text" if prose else "data"))
+    _settle_conditions(roles, titles, rows, words)
     _settle_topics(roles, titles, rows, words)
     if "action" in roles:
         roles = ["note" if role in ("text", "data") else role for role in roles]
@@ -119,6 +118,43 @@ def roles_of(titles: list[str], rows: list[list[Cell]], words: Words) -> list[st
     if not any(titles) and len(roles) == 2 and roles[0] == "data" and roles[1] == "text":
         roles[0] = "topic"
     return roles
+
+
+def _names_level(cell: Cell, longest: int, words: Words) -> bool:
+    text = text_of(cell)
+    return (
+        words.length(text) < longest and not words.orders(text) and bool(levels_named(text, words))
+    )
+
+
+def are_conditions(cells: Sequence[Cell], label: str, words: Words) -> bool:
+    """Whether a row or column that is not headed as work mostly gives the weather."""
+    role = role_of(label, words)
+    if role in ("trigger", "actor", "action", "support") or in_charge(label, words):
+        return role == "trigger"
+    texts = [with_label(unmarked(text_of(cell)), label, words) for cell in once(cells)[:12]]
+    texts = [text for text in texts if re.search(r"\w", text)]
+    return 2 * sum(is_condition(text, words) for text in texts) > len(texts)
+
+
+def _settle_conditions(
+    roles: list[str], titles: list[str], rows: list[list[Cell]], words: Words
+) -> None:
+    """Beside a column of levels, one of times, warnings or winds holds what starts them."""
+    if "level" not in roles:
+        return
+    columns = list(zip(*rows, strict=True))
+    weather = [c for c, title in enumerate(titles) if are_conditions(columns[c], title, words)]
+    levels = [column for column, role in enumerate(roles) if role == "level"]
+    timed = {
+        column
+        for column in levels
+        for cell in once(columns[column])[:2]
+        if any(m.scale == TIMETABLE for m in levels_named(text_of(cell), words)[:1])
+    }
+    main = min(levels, key=lambda column: (column in timed, column in weather))
+    for column in weather if main not in timed else ():
+        roles[column] = "level" if column == main else "trigger"
 
 
 def _settle_topics(

@@ -8,9 +8,10 @@ from itertools import pairwise
 
 from stormplan.model.language import lexicon, sentences
 from stormplan.model.reading import Ladder, Trigger
-from stormplan_extractor.structure.levels import TIMETABLE, Mention, levels_named
+from stormplan_extractor.structure.levels import TIMETABLE, Mention, is_issued, levels_named
+from stormplan_extractor.structure.prose import Condition
+from stormplan_extractor.structure.thresholds import threshold_of, trend
 from stormplan_extractor.structure.tree import Node
-from stormplan_extractor.structure.triggers import Condition
 from stormplan_extractor.structure.words import Words
 
 
@@ -42,7 +43,10 @@ def _of_paragraph(node: Node, words: Words) -> list[Mention]:
         if words.outline("at_level").search(last):
             return levels_named(last, words, alone=False)
     opening = words.outline("opens_at_level").match(node.text)
-    named = levels_named(opening[0], words, alone=False) if opening else []
+    said = (re.sub(r"\(.*?\)", "", opening[0]), opening[0]) if opening else ()
+    named: list[Mention] = next(
+        filter(None, (levels_named(t, words, alone=False) for t in said)), []
+    )
     if not opening or not named or named[0].scale == TIMETABLE:
         return []
     rest = node.text[opening.end() :]
@@ -60,11 +64,16 @@ def scales_of(root: Node, conditions: list[Condition], words: Words) -> list[Sca
             spellings[mention][mention.name] += 10 if mention.name[0].isupper() else 1
             about[mention].append(node.text)
         if node.text and node.kind in ("body", "trigger"):
-            over = (mention.scale for above in node.lineage() for mention in above.mentions)
-            weight.update(dict.fromkeys(over, 1))
-    for condition in conditions:
-        own = next((above.mentions for above in condition.node.lineage() if above.mentions), [])
-        for mention in condition.mentions or own:
+            over = _over(node)
+            # Under both, a clause counts twice for a level of the plan's own.
+            own = [mention for mention in over if not is_issued(mention, words)]
+            weight.update(dict.fromkeys((mention.scale for mention in over), 1))
+            weight.update(dict.fromkeys((m.scale for m in own if len(own) < len(over)), 1))
+    for condition in sorted(conditions, key=lambda condition: condition.is_guess):
+        # A guess may add a level to a scale, but founds none.
+        if condition.is_guess and not all(weight[m.scale] for m in condition.mentions):
+            continue
+        for mention in condition.mentions or _over(condition.node):
             spellings[mention][mention.name] += 1
             about[mention].append(condition.quote)
             weight[mention.scale] += 1
@@ -90,6 +99,11 @@ def scales_of(root: Node, conditions: list[Condition], words: Words) -> list[Sca
             ends = kind != TIMETABLE and words.ladders("closing").search(about[last][0][:60])
             scales.append(Scale(names, names[last] if ends and len(names) > 2 else None, series))
     return scales
+
+
+def _over(node: Node) -> list[Mention]:
+    """Return the levels that `node` stands under, outermost first."""
+    return [mention for above in list(node.lineage())[::-1] for mention in above.mentions]
 
 
 def _series(root: Node, kind: str, scales: list[Scale]) -> frozenset[Node]:
@@ -120,16 +134,13 @@ def _in_order(
     if scale.startswith("scale"):
         return rising
     texts = [" ".join(about[level]) for level in rising]
-    hours = [
-        int(m[1]) for text in texts if (m := re.search(r"(\d+)[ -]*(?:hours?|hrs?)", text, re.I))
-    ]
     mild, severe = (
         [bool(words.ladders(key).search(text)) for text in texts] for key in ("mild", "severe")
     )
     if words.ladders("counts_up").fullmatch(scale) and levels == rising:
         upwards = True
-    elif len(set(hours)) > 1:
-        upwards = hours[0] > hours[-1]
+    elif growth := trend([threshold_of(text) for text in texts]):
+        upwards = growth > 0
     elif lean := mild[0] + severe[-1] - mild[-1] - severe[0]:
         upwards = lean > 0
     else:

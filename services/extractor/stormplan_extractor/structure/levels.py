@@ -5,10 +5,12 @@ import unicodedata
 from dataclasses import dataclass, field
 
 from stormplan.model.language import lexicon
+from stormplan.model.passage import whole
 from stormplan_extractor.documents.markers import chinese, counts, roman
 from stormplan_extractor.structure.words import Words
 
 TIMETABLE = "timetable"
+OWN = "scale of its own"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +30,38 @@ def levels_named(text: str, words: Words, *, alone: bool = True) -> list[Mention
     """Return the levels in `text`. Unless it stands `alone`, a bare name or time is not one."""
     text = unicodedata.normalize("NFKC", text[:400]).strip(" .。:")
     found = _chinese(text, words, alone) if words.language == "zh" else _english(text, words, alone)
-    return list(dict.fromkeys([*found, *_times(text, words, alone)]))
+    own = _own(text, words, alone) if words.own_levels else []
+    found = [m for m in found if not any(core_of(m.name, words) in o.name.lower() for o in own)]
+    return list(dict.fromkeys([*own, *found, *_times(text, words, alone)]))
+
+
+def is_issued(level: Mention, words: Words) -> bool:
+    """Whether a level is a weather service's warning."""
+    return bool(words.ladders("issued").search(level.name))
+
+
+def core_of(name: str, words: Words) -> str:
+    """Return "action" for "Action trigger", "Action" and "The action phase"."""
+    return (words.ladders("around_name").sub("", name).strip() or name).lower()
+
+
+def _own(text: str, words: Words, alone: bool) -> list[Mention]:
+    """An everyday word is a level only as a title, beside "stage", or as what is declared."""
+    names = words.own_levels
+    cores = [core_of(name, words) for name in names]
+    found = []
+    longest_first = sorted(map(re.escape, cores), key=len, reverse=True)
+    for match in re.finditer(whole("|".join(longest_first)), text.lower()):
+        before, after = text[: match.start()], text[match.end() :]
+        title = words.ladders("label_end").split(text)[0]
+        is_title = alone and match.end() <= len(title) and core_of(title, words) == match[0]
+        is_said = words.ladders("before_name").search(before) or words.ladders("after_name").match(
+            after
+        )
+        if is_title or is_said:
+            place = cores.index(match[0])
+            found.append(Mention(OWN, place, names[place]))
+    return found
 
 
 def _span(numbers: list[int], listed: str, words: Words) -> list[int]:
@@ -84,9 +117,13 @@ def _english(text: str, words: Words, alone: bool) -> list[Mention]:
     qualified = words.ladders("qualifier").search(text)
     for index, scale in enumerate(entries["scales"]):
         for match in re.finditer(rf"\b(?:{'|'.join(f'({name})' for name in scale)})\b", text, re.I):
-            whole = alone and not match.start() and words.ladders("alone").match(text, match.end())
+            is_whole = (
+                alone and not match.start() and words.ladders("alone").match(text, match.end())
+            )
             near = text[max(0, match.start() - 24) : match.end() + 12]
-            if whole or (qualified and words.ladders("qualifier").search(near)) or " " in match[0]:
+            is_set = match[0][0].isupper() and words.ladders("is_set").match(text, match.end())
+            is_qualified = qualified and words.ladders("qualifier").search(near)
+            if is_whole or is_set or is_qualified or " " in match[0]:
                 suffix = words.ladders("suffix").match(text, match.end())
                 name = match[0] + (suffix[0] if suffix else "")
                 if not words.ladders("no_level").match(text, match.end()):

@@ -180,6 +180,11 @@ class Outliner:
         opened = list(self._open(self.last))
         if rank >= EMPHASISED:
             scales = {mention.scale for mention in node.mentions}
+            last = self.last
+            # "Level 2 - Partial Activation. The Mayor" gives one level two titles in a row.
+            is_twin = rank == last.rank == RUN_IN and scales and last.mentions
+            if is_twin and not scales & {mention.scale for mention in last.mentions}:
+                return last
             for other in opened:
                 inferred = not other.marker and (other.rank or 0) >= EMPHASISED
                 if inferred and scales & {mention.scale for mention in other.mentions}:

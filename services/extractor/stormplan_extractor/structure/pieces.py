@@ -104,7 +104,8 @@ def _is_label(match: re.Match[str], marker: Marker | None, lead: str, words: Wor
     if not words.could_be_title(label) or label.count("(") != label.count(")"):
         return False
     rest = match.string[match.end() :]
-    if levels_named(label, words) and words.length(label) <= 9 and not re.search("[，,]", label):
+    name = re.sub(r" ?\(.*\)", "", label)
+    if levels_named(label, words) and words.length(name) <= 9 and not re.search("[，,]", name):
         # "Level 2: Partial Activation" is one title.
         is_title = words.looks_like_title(rest) or _is_lead_time(rest, words)
         return not is_title or rest.endswith(("。", "."))

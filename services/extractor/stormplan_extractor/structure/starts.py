@@ -9,8 +9,9 @@ from stormplan_extractor.structure.clauses import section_of
 from stormplan_extractor.structure.hazards import hazards_named
 from stormplan_extractor.structure.ladders import Scale
 from stormplan_extractor.structure.levels import TIMETABLE, Mention, levels_named
+from stormplan_extractor.structure.prose import Condition
+from stormplan_extractor.structure.thresholds import is_weather
 from stormplan_extractor.structure.tree import Node
-from stormplan_extractor.structure.triggers import Condition, statements
 from stormplan_extractor.structure.words import Words
 
 
@@ -22,24 +23,25 @@ class Starts:
     words: Words
 
     def triggers(self, root: Node, conditions: list[Condition]) -> tuple[Trigger, ...]:
+        guesses = [condition for condition in conditions if condition.is_guess]
+        conditions = [condition for condition in conditions if not condition.is_guess]
         stated = list(self._stated(conditions))
-        started = {(trigger.hazard, trigger.level) for trigger in stated}
-        stated += self._likely(root, started)
+        stated += list(self._guessed(guesses, stated))
         titles = self._titles(root, {(trigger.hazard, trigger.level) for trigger in stated})
-        return tuple(dict.fromkeys((*stated, *titles, *self._defined(stated, conditions))))
+        return tuple(
+            dict.fromkeys((*stated, *titles, *self._defined(stated, conditions + guesses)))
+        )
 
     def _among(self, mentions: list[Mention]) -> tuple[str, ...]:
         return next(filter(None, (scale.among(mentions) for scale in self.scales)), ())
 
+    def _levels_of(self, condition: Condition) -> tuple[str, ...]:
+        named = condition.mentions
+        return self._among(named) if named else self.levels[condition.node]
+
     def _stated(self, conditions: list[Condition]) -> Iterator[Trigger]:
         levels, hazards = self.levels, self.hazards
-        placed = [
-            (condition, level)
-            for condition in conditions
-            for level in (
-                self._among(condition.mentions) if condition.mentions else levels[condition.node]
-            )
-        ]
+        placed = [(own, level) for own in conditions for level in self._levels_of(own)]
         listed = {(hazards[c.node], level) for c, level in placed if not c.in_passing}
         for condition, level in placed:
             node = condition.node
@@ -48,53 +50,42 @@ class Starts:
             if level in levels[node] or not retold:
                 yield self._trigger(node, level, condition.quote)
 
-    def _likely(self, root: Node, started: set[tuple[str | None, str]]) -> Iterator[Trigger]:
-        """For levels still without a condition, yield the sentences that tie weather to them."""
-        words = self.words
-        main = self.scales[0] if self.scales else None
-        if not main or any(level.scale == TIMETABLE for level in main.names):
-            return
-        for node in root.descendants():
-            hazard = self.hazards[node]
+    def _guessed(self, guesses: list[Condition], stated: list[Trigger]) -> Iterator[Trigger]:
+        """Yield the guesses at the start of levels that have no other."""
+        started = {(trigger.hazard, trigger.level) for trigger in stated}
+        for guess in guesses:
+            node, hazard = guess.node, self.hazards[guess.node]
             have = {level for own, level in started if own == hazard or None in (own, hazard)}
-            wanted = set(main.names.values()) - have - {main.closing}
-            if not wanted or node.kind in ("heading", "data"):
-                continue
-            for start, end in statements(node.text, words):
-                sentence = node.text[start:end]
-                if words.outline("figures").search(sentence[:600]):
-                    levels = self._tied(sentence, node, main)
-                    if len(levels) == 1 and levels[0] in wanted:
-                        yield self._trigger(node, levels[0], sentence)
-
-    def _tied(self, sentence: str, node: Node, scale: Scale) -> tuple[str, ...]:
-        """Return the levels for which a sentence on the weather is the condition, if it is one."""
-        words = self.words
-        opening = words.outline("opens_at_level").match(sentence)
-        if opening and scale.among(levels_named(opening[0], words, alone=False)):
-            return ()
-        named = scale.among(levels_named(sentence, words, alone=False))
-        is_called = bool(words.outline("calls_for").search(sentence))
-        is_plain = not words.orders(sentence) and not words.outline("goes_on").search(sentence)
-        if named:
-            is_own = set(named) <= set(self.levels[node] or named)
-            return named if is_own and (is_called or is_plain) else ()
-        title = next((above for above in node.lineage() if above.mentions), node)
-        first = next((under for under in title.descendants() if under.text), None)
-        return self.levels[node] if node is first and is_plain else ()
+            for level in self._levels_of(guess):
+                if level not in have and all(level != scale.closing for scale in self.scales):
+                    yield self._trigger(node, level, guess.quote)
 
     def _titles(self, root: Node, started: set[tuple[str | None, str]]) -> Iterator[Trigger]:
-        """Yield the titles that are start conditions: a time, or a warning that is in force."""
+        """Yield the titles that are start conditions: a warning, else a time or other weather."""
+        words = self.words
         for node in root.descendants():
-            is_title = node.kind == "heading" and bool(node.mentions)
-            is_row = any(mention.scale == TIMETABLE for mention in node.mentions)
-            timed = is_row or (is_title and self.words.ladders("bare_time").search(node.text))
-            warned = is_title and self.words.ladders("issued").search(node.text)
-            for level in self._among(node.mentions) if timed or warned else ():
+            is_title = node.kind == "heading"
+            is_subtitle = is_title and not node.previous and node.parent and node.parent.mentions
+            if not (node.mentions or is_subtitle):
+                continue
+            opening = None if is_title else words.outline("opens_at_level").match(node.text)
+            title = opening[0].rstrip(",，") if opening else node.text * is_title
+            title = node.text if title and not words.orders(node.text) else title
+            warned = words.ladders("issued").search(title)
+            for level in self._among(node.mentions) or (self.levels[node] if is_subtitle else ()):
                 key = self.hazards[node], level
-                if level in self.levels[node] and (warned or key not in started):
+                if level not in self.levels[node] or (key in started and not (warned and is_title)):
+                    continue
+                rest = title.replace(level, "") * is_title
+                timed = any(mention.scale == TIMETABLE for mention in node.mentions)
+                if (
+                    warned
+                    or timed
+                    or words.ladders("bare_time").search(rest)
+                    or is_weather(rest, words)
+                ):
                     started.add(key)
-                    yield self._trigger(node, level, node.text or level)
+                    yield self._trigger(node, level, title or node.text or level)
 
     def _defined(self, stated: list[Trigger], conditions: list[Condition]) -> Iterator[Trigger]:
         """Where a warning alone starts a level, yield the plan's conditions for that warning."""
@@ -108,7 +99,8 @@ class Starts:
                     defining.setdefault(mention, []).append(condition)
         for trigger in stated if defining else ():
             cause, *rest = re.split("[,，;；]", trigger.quote.rstrip(";；"))
-            if len(rest) > 1 or (rest and not words.outline("starts").search(rest[0])):
+            others = [part for part in rest if not words.outline("alternative").match(part)]
+            if len(others) > 1 or (others and not words.outline("starts").search(others[0])):
                 continue
             if trigger.level not in self.scales[0].names.values():
                 continue

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from stormplan_extractor.documents.blocks import Cell, Table, join_lines
+from stormplan_extractor.documents.markers import marker_of
 from stormplan_extractor.structure.bodies import in_charge, names_in_cell
 from stormplan_extractor.structure.columns import (
     ROLES,
+    are_conditions,
     is_header,
     is_prose,
     name_bare_levels,
@@ -21,6 +23,7 @@ from stormplan_extractor.structure.columns import (
 from stormplan_extractor.structure.levels import levels_named
 from stormplan_extractor.structure.outliner import Outliner
 from stormplan_extractor.structure.pieces import pieces
+from stormplan_extractor.structure.thresholds import is_timing, passage_of, with_label
 from stormplan_extractor.structure.tree import Kind, Node
 from stormplan_extractor.structure.words import Words
 
@@ -67,6 +70,10 @@ class _Rows:
         """For each column of headings, the cell in force and its node."""
         self.actors: tuple[str, ...] = ()
         self.seen: set[int] = set()
+        self.across = [c for c, title in enumerate(titles) if c and levels_named(title, words)]
+        """The columns that a level heads."""
+        self.joined: dict[Node | int, Node] = {}
+        """For a level's row or column, the one condition that its winds and times make."""
 
     def add_band(self, cell: Cell) -> None:
         text = text_of(cell)
@@ -89,6 +96,14 @@ class _Rows:
         if self._is_unmerged_band(row):
             self.add_band(once(row)[0])
             return
+        label = text_of(row[0])
+        if len(self.across) > 1 and are_conditions(
+            [row[c] for c in self.across], label, self.words
+        ):
+            for column in (column for column in self.across if row[column]):
+                level = Node(in_table=True, mentions=levels_named(self.titles[column], self.words))
+                self._add_condition(row[column], label, self.band.adopt(level), column)
+            return
         parent, fresh = self._headings(row)
         cells = {
             role: [c for c, r in zip(row, self.roles, strict=True) if r == role] for role in ROLES
@@ -105,11 +120,26 @@ class _Rows:
             if role != "action" or not named or (column and row[column - 1] is cell):
                 self.seen.add(id(cell))
             if role == "trigger":
-                context.adopt(_node(cell, "trigger"))
+                self._add_condition(cell, "".join(self.titles[column:][:1]), context, context)
             elif self._holds_duties(cell, role):
                 self._add_text(cell, self._under_column(column, row, context))
             else:
                 context.adopt(_node(cell, "data"))
+
+    def _add_condition(self, cell: Cell, label: str, parent: Node, level: Node | int) -> None:
+        """A level's wind, time and distance hold together; a warning or rain suffices alone."""
+        is_list = len(cell) > 1 and all(marker_of(paragraph.text) for paragraph in cell)
+        for item in [[paragraph] for paragraph in cell] if is_list else [cell]:
+            node = _node(item, "trigger")
+            node.text = with_label(unmarked(node.text), label, self.words)
+            passage, timing = passage_of(node.text), is_timing(node.text)
+            if is_list or passage.of("warning") or not (timing or passage.of("wind", "class")):
+                parent.adopt(node)
+            elif first := self.joined.get(level):
+                texts = (node.text, first.text) if timing else (first.text, node.text)
+                first.text, first.asides = " | ".join(texts), [*first.asides, *node.asides]
+            else:
+                self.joined[level] = parent.adopt(node)
 
     def _holds_duties(self, cell: Cell, role: str) -> bool:
         if role == "note":

@@ -9,6 +9,8 @@ from stormplan.model.language import Language, pattern
 @dataclass(frozen=True, slots=True)
 class Words:
     language: Language
+    own_levels: tuple[str, ...] = ()
+    """Levels that this plan names in its own way, least severe first."""
 
     def outline(self, key: str) -> re.Pattern[str]:
         return pattern(self.language, "outline", key)
