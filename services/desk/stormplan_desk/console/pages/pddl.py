@@ -19,7 +19,7 @@ from stormplan_desk.console.wording import typhoon_first
 
 router = APIRouter()
 SOLVE_SECONDS = 20
-_TITLE = re.compile(r"\(must-\S+ (\S+) [^;\n]*; (.+)")
+_TITLE = re.compile(r"^ *\(must-\S+ (\S+) [^;\n]*; (.+)", re.MULTILINE)
 """A compiled problem says in a comment what each duty is."""
 FORMATS: tuple[Format, ...] = ("html", "xlsx")
 
