@@ -69,7 +69,8 @@ def main() -> None:
 
     names = [*Evidence._fields, "none"]
     # Of two duties that fit alike, the one that can be done is meant.
-    bounds = [(None, -0.5 if name == "barred" else None) for name in names]
+    limits = {"barred": (None, -0.5), "thing": (0, None)}
+    bounds = [limits.get(name, (None, None)) for name in names]
     fitted = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds).x
     print(len(made), "clauses:", dict(zip(names, fitted.round(1).tolist(), strict=True)))
 

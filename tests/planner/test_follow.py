@@ -90,6 +90,9 @@ def asked(followed):
         ("Look after the staff.", ["Look after the staff"]),
         ("甲队先开闸，乙队再巡堤。", ["甲队先开闸", "乙队巡堤"]),
         ("让学生别上学。", ["让学生别上学"]),
+        ("鉴定房子还能不能住。", ["鉴定房子还能不能住"]),
+        ("媒体播得再勤一点。", ["媒体播得再勤一点"]),
+        ("报送今后三天的预报。", ["报送今后三天的预报"]),
     ],
 )
 def test_clauses_come_in_the_order_of_doing(order, clauses):
@@ -125,12 +128,35 @@ def test_unsaid_steps_are_filled_in_and_marked(sp):
             ["(load p2 t2 l2)", "(drive t2 l2 l1)"],
         ),
         ("If it rains, load package 1.", []),
+        ("Load the piano onto truck 1.", []),
+        ("Wash truck 1.", []),
+        ("Heave package 1 onto truck 1.", ["(load p1 t1 l1)"]),
+        (
+            "Trundle to location 2, then back to location 1.",
+            ["(drive t1 l1 l2)", "(drive t1 l2 l1)"],
+        ),
+        ("Truck 1 carries package 1 to location 2.", ["(unload p1 t1 l2)"]),
+        (
+            "Load package 1, haul it to location 2 and put it down.",
+            ["(load p1 t1 l1)", "(drive t1 l1 l2)", "(unload p1 t1 l2)"],
+        ),
     ],
 )
 def test_names_are_matched_in_other_words(local, order, meant):
     followed = local.planner.follow(DOMAIN, PROBLEM, order, finish=False)
     assert asked(followed) == meant
     assert bool(followed.refusals) == (not meant)
+
+
+@pytest.mark.parametrize("names", [("xa", "xb", "xc"), ("goto", "takeaboard", "putdown")])
+def test_an_action_is_known_by_its_effects_and_by_the_words_of_a_compound(local, names):
+    domain = DOMAIN
+    for old, new in zip(("drive", "load", "unload"), names, strict=True):
+        domain = domain.replace(f"(:action {old}", f"(:action {new}")
+    order = "Collect parcel 1, go to location 2 and drop it."
+    go, take, leave = names
+    meant = [f"({take} p1 t1 l1)", f"({go} t1 l1 l2)", f"({leave} p1 t1 l2)"]
+    assert asked(local.planner.follow(domain, PROBLEM, order, finish=False)) == meant
 
 
 @pytest.mark.parametrize("nearby", [1, filling.NEARBY])
@@ -261,6 +287,7 @@ def test_a_bad_model_or_log_is_named(cli, files, tmp_path):
             "Close the east gate.",
             "Close the east road.",
         ),
+        ("close", ["the north gate", "the east gate"], "Close the east gate.", "Close the gate."),
         ("clear", ["pier 3", "the yard"], "Clear pier 3.", "Clear pier 5."),
         ("关闭", ["北闸", "地下通道"], "关闭北闸。", "关闭南闸。"),
     ],
@@ -276,3 +303,9 @@ def test_an_order_about_another_of_the_same_kind_is_not_followed(
         for order in (right, wrong)
     )
     assert (len(asked(followed)), asked(refused), len(refused.refusals)) == (1, [], 1)
+
+
+@pytest.mark.parametrize("option", ["--out", "--accept"])
+def test_the_command_never_writes_over_its_input(cli, files, option):
+    done = cli("follow", *files, "--orders", "Load p1.", option, files[1])
+    assert (done.returncode, files[1].read_text()) == (2, PROBLEM)

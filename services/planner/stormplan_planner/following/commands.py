@@ -45,11 +45,6 @@ def follow(
     See also `stormplan follow train` and `stormplan follow evaluate`.
     """
     texts = read_text(domain), read_text(problem)
-    inputs = {path.resolve() for path in (domain, problem, model) if path}
-    for path in filter(None, (out, accept)):
-        if path.resolve() in inputs:
-            raise BadInput(f"{path}: that would overwrite an input; name another file")
-        inputs.add(path.resolve())
     with stormplan.connect(server) as sp, working("Planning"):
         followed = sp.planner.follow(
             *texts,
@@ -67,15 +62,17 @@ def follow(
         first = refusals[0]
         more = f" (and {len(refusals) - 1} more)" if refusals[1:] else ""
         raise NoPlan(f'not followed: "{first.words}": {first.reason}{more}')
+    inputs = domain, problem, *filter(None, [model])
     if out:
-        write_file(out, "".join(f"{step.action}\n" for step in followed.steps))
+        plan = "".join(f"{step.action}\n" for step in followed.steps)
+        write_file(out, plan, *inputs, *filter(None, [accept]))
     if accept:
         asked = [step.action for step in followed.steps if step.clause is not None]
         paths = {"domain": str(domain.resolve()), "problem": str(problem.resolve())}
         row = {"format": ACCEPTED_FORMAT, **paths, "orders": orders, "actions": asked}
         line = jsonlib.dumps(row, ensure_ascii=False)
         earlier = read_text(accept).splitlines() if accept.exists() else []
-        write_file(accept, "\n".join([*earlier, line, ""]))
+        write_file(accept, "\n".join([*earlier, line, ""]), *inputs)
 
 
 def _show(followed: Followed, only: bool) -> None:
@@ -111,15 +108,13 @@ def train(
     from stormplan_planner.following.pddl.learning import TRAINING
     from stormplan_planner.following.worlds.evaluation import open_benchmark
 
-    if out.resolve() == data.resolve():
-        raise BadInput(f"{out}: the model would overwrite its own data; name another file")
     if world == "pddl":
         shown, settings = _accepted(data), TRAINING
     else:
         benchmark = open_benchmark(world, data)
         shown, settings = list(benchmark.demonstrations(None)), benchmark.training
     with working("Learning"):
-        write_file(out, training.train(shown, settings).to_bytes())
+        write_file(out, training.train(shown, settings).to_bytes(), data)
     if json:
         print_json({"file": str(out), "demonstrations": len(shown)})
     else:

@@ -12,25 +12,31 @@ from stormplan_planner.following.pddl.matching import CANDIDATES, Embed, Hints, 
 from stormplan_planner.following.pddl.words import content, contrasts
 
 WEIGHTS = Evidence(
-    meaning=3.9,
-    said=10.8,
-    covered=8.5,
-    head=0.3,
-    thing=3.7,
-    deed=2.3,
-    lead=1.7,
-    clash=-2.0,
-    opposite=-7.0,
-    stranger=-1.3,
-    addressed=2.6,
-    barred=-0.9,
+    meaning=8.2,
+    said=5.4,
+    covered=5.8,
+    loose=8.9,
+    thing=0.0,
+    both=1.3,
+    lead=1.2,
+    clash=-0.9,
+    opposite=-6.7,
+    stranger=-1.1,
+    addressed=2.4,
+    barred=-0.5,
+    unready=-0.7,
+    common=-4.9,
+    short=-5.5,
+    chinese=-3.0,
 )
-NONE = 17.0
+NONE = 9.9
 """A conditional logit over the duties and none of them; `benchmarks/orders_weights.py` fits it."""
 SURE = 2
 """How many times likelier than any other a duty must be, with those that say nearly the same."""
 UNLIKELY = 0.03
 """A duty with less chance is not worth showing."""
+BRIEF = 4
+"""The most words of a clause that is little more than a verb and its object."""
 LEARNED = 20
 """The weight of accepted orders."""
 _DUTY = re.compile(r"^ *\(must-\S+ (\S+) (\S+)[^;\n]*; (.*)$", re.M)
@@ -113,10 +119,11 @@ class Duties:
         flawed |= any(said and own and said.isdisjoint(own) for said, own in pairs)
         rival = max(SURE * chances[~near].max(initial=0), 1 - chances.sum())
         unopposed = scores - WEIGHTS.opposite * np.array([one.opposite for one in found.values()])
-        doubtful = flawed or chances @ near < rival
+        rivals = (found[rows[at]] for at in np.flatnonzero(~near & (chances >= UNLIKELY)))
+        doubtful = flawed or chances @ near < rival or any(_tied(evidence, r) for r in rivals)
         # An opposite has none of the verb's credit, so it is judged by its other words.
         for at in np.flatnonzero(unopposed > scores).tolist():
-            fits = unopposed[at] + (WEIGHTS.deed + WEIGHTS.lead) * doubtful
+            fits = unopposed[at] + (WEIGHTS.both + WEIGHTS.lead) * doubtful
             if fits > max(NONE, scores[top] + 1) and entries[at].action:
                 raise Refused("unmatched", f"the nearest duty is its opposite: {entries[at].title}")
         if doubtful:
@@ -130,8 +137,17 @@ class Duties:
 
 
 def _flawed(evidence: Evidence) -> bool:
-    """Whether it is another action, or on something else, which no shared words make up for."""
-    return bool(evidence.opposite or evidence.clash or evidence.thing < 0.4)
+    """Whether it is another action, or on something else."""
+    # In a long clause, the verb and its object are less surely found, and there is more to go by.
+    brief = evidence.short >= 1 / BRIEF
+    return bool(evidence.opposite or (brief and (evidence.clash or evidence.thing < 0.4)))
+
+
+def _tied(best: Evidence, rival: Evidence) -> bool:
+    """Whether no word of the clause sets the two apart, as with "the gate" where there are two."""
+    if rival.barred > best.barred or rival.addressed < best.addressed or _flawed(rival):
+        return False
+    return best.said - rival.said < 0.01 and best.covered - rival.covered < 0.05
 
 
 def _refusal(best: Entry, likely: Sequence[Entry]) -> Refused:

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stormplan.model.language import lexicon, pattern
 from stormplan.model.pddl import Atom
 from stormplan_planner.following.alignment.model import Floats
+from stormplan_planner.following.pddl.deeds import compare_verbs, parts
 from stormplan_planner.following.pddl.matching import Embed
 from stormplan_planner.following.pddl.wording import (
-    KINDRED,
     SAME_PAIR,
     SYNONYM,
     Term,
@@ -20,11 +19,14 @@ from stormplan_planner.following.pddl.wording import (
     addressee,
     terms,
 )
-from stormplan_planner.following.pddl.words import contrasts, language_in, listed
+from stormplan_planner.following.pddl.words import language_in
 
-SHORTLIST = 12
+SHORTLIST = 16
 """How many wordings are looked at closely."""
-HEAD = 4
+NEIGHBOURS, USUAL = 10, 0.55
+"""How many duties show how common one is, and the cosine that stands in where they are few."""
+STRANGE = 0.3
+"""The cosine of two words that have nothing to do with each other."""
 RELATED = 0.6
 """The least cosine of two duties that say nearly the same."""
 UNRELATED, SYNONYMOUS = 0.6, 0.9
@@ -51,12 +53,12 @@ class Evidence(NamedTuple):
     """The share of the clause's words that the duty has, rare ones counting most."""
     covered: float
     """The reverse."""
-    head: float
-    """As `covered`, for the duty's first words."""
+    loose: float
+    """As `said`, with credit for words whose embeddings are merely near."""
     thing: float
     """The best match of anything that the clause acts on."""
-    deed: float
-    """The best match of the clause's own verb."""
+    both: float
+    """The lesser of that and the best match of the clause's own verb."""
     lead: float
     """How well the duty's own verb is said."""
     clash: float
@@ -67,6 +69,14 @@ class Evidence(NamedTuple):
     addressed: float
     barred: float
     """It cannot be done now."""
+    unready: float
+    """One of the two only gets ready for what the other does."""
+    common: float
+    """The duty's cosine to those most like it. A vague duty is near to every clause."""
+    short: float
+    """The reciprocal of the clause's length. Few words agree by chance more often than many."""
+    chinese: float
+    """Characters agree by chance more often than words."""
 
 
 class Examiner:
@@ -83,12 +93,12 @@ class Examiner:
 
     def examine(self, clause: str, before: str = "") -> dict[int, Evidence]:
         """Return the evidence on the likeliest entries, by their number."""
-        said = terms(clause)
-        if not said:
+        if not (said := terms(clause)):
             return {}
         skip, named, rest = addressee(clause, self._bodies, self._actors)
         # "The police close the road and post a guard" goes on speaking to the police.
-        addressed = named if skip else 0.6 * addressee(before, self._bodies, self._actors)[1]
+        addressed = named if skip else 0.8 * addressee(before, self._bodies, self._actors)[1]
+        asked, things = parts(clause, said, skip)
         credits = self._works.credits(said)
         in_work = self._works.best(credits)
         in_actor = self._actors.best(self._actors.credits(said))
@@ -98,13 +108,12 @@ class Examiner:
         in_actor[skip:] *= 0.7
         in_actor[:skip] = np.maximum(in_actor[:skip], named)
         meaning = (self._vectors @ self._embed([clause, rest]).T).max(axis=1)
-        if before and not any(term.is_thing for term in said):
+        if before and not things:
             # A bare "and report" is about the clause before it.
             meaning = meaning + self._vectors @ self._embed([before])[0] - 0.5
         found = np.maximum(in_work[:, self._wording], in_actor[:, self._body])
         rough = beside @ found / beside.sum() + meaning[self._wording]
         ranked = self._wording[np.argsort(-rough - 0.3 * addressed[self._body], kind="stable")]
-        asked, things = _parts(clause, said, skip)
         evidence = {}
         shortlist = list(dict.fromkeys(ranked.tolist()))[:SHORTLIST]
         near = [term for work in shortlist for term in self._works.terms[self._works.span(work)]]
@@ -114,27 +123,40 @@ class Examiner:
             span = self._works.span(work)
             if not (own := self._works.terms[span]):
                 continue
-            alike = np.maximum(credits[:, span], _soft(said, own, vectors))
+            cosines = _cosines(said, own, vectors)
+            soft = np.interp(cosines, (UNRELATED, SYNONYMOUS), (0, SYNONYM))
+            alike = np.maximum(credits[:, span], soft)
+            loose = np.maximum(alike, np.interp(cosines, (STRANGE, 1), (0, 1))).max(axis=1)
             own_weights = self._rarity(own, self._works.best(self._works.credits(own)))
             once = _one_for_one(alike, said, own)
-            deeds = _deeds(said, asked, own, alike)
+            deed, deeds = compare_verbs(said, asked, own, alike)
             for row in np.flatnonzero(self._wording == work).tolist():
                 body = self._body[row]
                 had = np.maximum(once, in_actor[:, body])
                 unclaimed = range(0 if named[body] else skip)
                 concerned = named[body] or in_work[1 if skip > 1 else 0, work] >= SAME_PAIR
+                thing = float(had[[*things, *unclaimed]].max()) if things else 0.8
                 evidence[row] = Evidence(
                     meaning=float(meaning[work]),
                     said=float(np.average(had, weights=beside if named[body] else weights)),
                     covered=_share(alike.max(axis=0), own_weights),
-                    head=_share(alike.max(axis=0)[:HEAD], own_weights[:HEAD]),
-                    thing=float(had[[*things, *unclaimed]].max()) if things else 0.8,
+                    loose=float(np.average(np.maximum(loose, in_actor[:, body]), weights=beside)),
+                    thing=thing,
+                    both=min(deed, thing),
                     **deeds,
                     stranger=float(bool(skip) and not concerned),
                     addressed=float(addressed[body]),
                     barred=float(self._barred[row]),
+                    common=self._commonness(work),
+                    short=1 / max(1, sum(term.size for term in said[skip:])),
+                    chinese=float(language_in(clause) == "zh"),
                 )
         return evidence
+
+    def _commonness(self, work: int) -> float:
+        """Correct for hubs, as in cross-domain similarity local scaling (Conneau et al. 2018)."""
+        cosines = np.append(self._vectors @ self._vectors[work], [USUAL] * NEIGHBOURS)
+        return float(np.sort(cosines)[-NEIGHBOURS - 1 : -1].mean())
 
     def same(self, rows: Sequence[int], row: int) -> NDArray[np.bool_]:
         """Say which entries restate one: near in sense, with nothing to set the two apart."""
@@ -157,14 +179,14 @@ class Examiner:
         return rarity * [term.size for term in some]
 
 
-def _soft(said: Sequence[Term], own: Sequence[Term], vectors: Mapping[str, Floats]) -> Floats:
+def _cosines(said: Sequence[Term], own: Sequence[Term], vectors: Mapping[str, Floats]) -> Floats:
     first, second = (np.array([vectors[term.form] for term in some]) for some in (said, own))
-    soft: Floats = np.interp(first @ second.T, (UNRELATED, SYNONYMOUS), (0, SYNONYM))
-    return soft
+    cosines: Floats = first @ second.T
+    return cosines
 
 
 def _within(some: Sequence[Term], shared: NDArray[np.bool_]) -> bool:
-    return all(row.any() or term.word.is_verb for term, row in zip(some, shared, strict=True))
+    return all(row.any() or not term.is_thing for term, row in zip(some, shared, strict=True))
 
 
 def _share(credits: Floats, weights: Floats) -> float:
@@ -185,63 +207,3 @@ def _one_for_one(alike: Floats, said: Sequence[Term], own: Sequence[Term]) -> Fl
         if said[at].size == 1 and len(own[left[at].argmax()].word.text) != 4:
             left[:, left[at].argmax()] *= 0.6
     return best
-
-
-def _parts(clause: str, said: Sequence[Term], skip: int) -> tuple[list[int], list[int]]:
-    """Return where the verbs are, and what they act on, after `skip` terms of address."""
-    verbs = [skip + at for at in _verbs(clause, said[skip:])]
-    things = [at for at in range(skip, len(said)) if said[at].is_thing and [at] != verbs]
-    # The east road is not the east gate.
-    things = [at for at in things if not any(contrasts(said[at].word.text))] or things
-    last = said[things[-1]].word if things else None
-    if last and last.is_noun and not last.is_verb and f"的{last.text}" in clause:
-        # A Chinese phrase ends in its head, and 受损的学校 is no 受损的电网.
-        things = things[-1:]
-    return verbs + [0] * bool(skip and "verbs.tell" in said[0].word.senses), things
-
-
-def _verbs(clause: str, said: Sequence[Term]) -> list[int]:
-    """Return where the verb may be. An order opens with it, unless its object was moved forward."""
-    known = [at for at, term in enumerate(said) if term.word.is_verb]
-    plain = [at for at in known if not said[at].is_thing] or known
-    language = language_in(clause)
-    if modal := pattern(language, "orders", "modals").search(clause):
-        rest = clause[modal.end() :]
-        if 0 < (count := len(terms(rest))) <= len(said):
-            return [len(said) - count + at for at in _verbs(rest, said[-count:])]
-    if not said or pattern(language, "orders", "verb_elsewhere").search(clause):
-        first = known[:1] if language == "en" else []
-        return [at for at in sorted({*plain, *first}) if said[at].word.stem not in listed("light")]
-    if language == "en" and (known[:1] == [0] or not said[0].word.senses):
-        joined = known[:2] == [0, 1] and f"{said[0].word.text} and " in clause.lower()
-        return [0, 1] if joined else [0]
-    return [at for rank, at in enumerate(plain) if at == plain[0] + rank]
-
-
-def _deeds(
-    said: Sequence[Term], asked: Sequence[int], own: Sequence[Term], alike: Floats
-) -> dict[str, float]:
-    done = [at for at, term in enumerate(own) if term.word.is_verb]
-    deed = float(alike[asked].max()) if asked else 0.5
-    wanted = {sense for at in asked for sense in said[at].word.senses}
-    had = {sense for term in own for sense in term.word.senses}
-    others = {sense for term in said for sense in term.word.senses}
-    thesaurus = lexicon("en", "thesaurus")
-    pairs = [_senses(pair)[::way] for pair in thesaurus["opposites"] for way in (1, -1)]
-    opposite = any(one in wanted - had and other in had - others for one, other in pairs)
-    undoing = set(_senses(thesaurus["undoing"]))
-    undoes = bool(wanted) and wanted <= undoing and undoing.isdisjoint(had)
-    specific = [at for at in done[:1] if own[at].word.stem not in listed("light")]
-    lead = done[0] if done else 0
-    # To tell the boats to come in is to get them in.
-    tells = deed * ("verbs.tell" in own[lead].word.senses)
-    return {
-        "deed": deed,
-        "lead": max(float(alike[:, lead].max()), tells),
-        "clash": float(bool(asked and specific) and deed < KINDRED),
-        "opposite": float(wanted.isdisjoint(had) and (opposite or undoes)),
-    }
-
-
-def _senses(verbs: str) -> list[str]:
-    return [f"verbs.{verb}" for verb in verbs.split()]

@@ -37,6 +37,11 @@ class Word(NamedTuple):
     def is_empty(self) -> bool:
         return self.text in listed("stop") or self.text in ",、"
 
+    @property
+    def is_light(self) -> bool:
+        """Whether it is a verb that leaves the deed to a later word: "give it a shine"."""
+        return self.stem.split()[0] in map(stem, listed("light")) if self.stem else False
+
     def likeness(self, other: "Word") -> float:
         if self.stem == other.stem:
             return 1.0
@@ -101,9 +106,11 @@ def words(text: str) -> list[Word]:
         said, size = gap.join(tokens[at : at + len(key)]), len(key)
         if size == 1 and gap:
             reach = takewhile(lambda token: token != "to", tokens[at + 2 : at + 7])
-            later = (token for token in reach if token in listed("particles"))
-            if (joined := (stems[at], stem(particle := next(later, "")))) in entries:
-                key, said = joined, f"{said} …{particle}"
+            later = list(filter(listed("particles").__contains__, reach))
+            # "Turn it back on" has two, and "take it off the pile on the left" only one.
+            for particle in later[: 1 + (later[:1] == ["back"])]:
+                if (joined := (stems[at], stem(particle))) in entries:
+                    key, said = joined, f"{tokens[at]} …{particle}"
         root = (stem(re.sub("(?<=....)(?:ation|ion|ment)s?$", "", said)),)
         senses = entries.get(key) or entries.get(root, frozenset())
         if tokens[at - 1 : at] == ["the"] and said.endswith("ing") and tokens[at + 1 :]:
