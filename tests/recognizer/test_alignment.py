@@ -6,12 +6,14 @@ from benchmarks.goals_speed import peer_cost, peer_net
 from stormplan.errors import BadInput
 from stormplan.model.goals import GoalSettings
 from stormplan_recognizer.learning import learn
+from stormplan_recognizer.model import Model
 from stormplan_recognizer.nets.alignment import Aligner
 from stormplan_recognizer.nets.automaton import expand, expand_parts
 from stormplan_recognizer.nets.discovery import discover
 from stormplan_recognizer.nets.net import Example, Net, Transition
 from stormplan_recognizer.nets.pnml import read_pnml, write_pnml
 from stormplan_recognizer.nets.repair import repair
+from stormplan_recognizer.recognition import Recognition
 from tests.recognizer.made import recognition, wander
 
 traces = st.lists(st.sampled_from("abcdez"), max_size=7).map(tuple)
@@ -27,12 +29,11 @@ trees = st.recursive(
 
 def costs(net, trace):
     """The optimal cost of each prefix, from the empty one."""
-    aligner = Aligner([expand_parts(net)])
-    frontier = aligner.start()
-    found = [aligner.totals(frontier)[0, 0]]
+    model = Recognition(Model(settings=GoalSettings(), nets={"goal": net}, origin="nets"))
+    state = model.start()
+    found = model.score(state)[1]
     for activity in trace:
-        aligner.advance(frontier, aligner.encode([activity]))
-        found.append(aligner.totals(frontier)[0, 0])
+        found += model.score(model.advance(state, [activity]))[1]
     return found
 
 
@@ -86,10 +87,12 @@ def test_the_moves_of_an_alignment_add_up_to_its_cost(log, trace):
 
 @given(st.lists(st.sampled_from(["s0", "s1", "s2", "s3", "x"]), max_size=8))
 def test_independent_parts_cost_what_their_product_costs(trace):
-    aligner = Aligner([[expand(side_by_side(4))], expand_parts(side_by_side(4))])
-    frontier = aligner.start()
-    aligner.advance(frontier, aligner.encode(trace))
-    whole, parts = aligner.totals(frontier)[0]
+    product = Net(
+        tuple(Transition(label, (s,), (t,)) for s, label, t, _ in expand(side_by_side(4)).edges),
+        (0,),
+        (),
+    )
+    whole, parts = costs(product, trace), costs(side_by_side(4), trace)
     assert whole == parts
 
 

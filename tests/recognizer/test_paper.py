@@ -1,6 +1,7 @@
 import json
 import re
 from statistics import fmean
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -58,7 +59,8 @@ def test_the_authors_nets_give_their_costs_weights_and_probabilities(shared, nam
     for case in rows(folder / "cases.jsonl"):
         state, trace = model.start(), case["trace"]
         terms = paper.terms(0, len(trace), settings.delta) * np.array(case.get("event_costs", 1))
-        model.aligner.advance(state.frontier, model.aligner.encode(trace), terms, settings.lam)
+        with patch.object(paper, "terms", return_value=terms):
+            model.advance(state, trace)
         _, costs, weights = model.score(state)
         assert costs == [cost - less for cost in case["optimal_costs"]]
         assert weights == [max(options) for options in case["weight_options"]]

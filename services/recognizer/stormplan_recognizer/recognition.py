@@ -4,23 +4,27 @@ import threading
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from stormplan.errors import BadInput
 from stormplan.model.goals import GoalModel, GoalNet
+from stormplan_recognizer import stepping
 from stormplan_recognizer.learning import automata
 from stormplan_recognizer.metrics import Outcome
 from stormplan_recognizer.model import Model, dump, version
-from stormplan_recognizer.nets.alignment import NO_TERMS, Aligner, Frontier
+from stormplan_recognizer.nets.alignment import Aligner, Frontier, encode
 from stormplan_recognizer.nets.automaton import Automaton, Unusable
+from stormplan_recognizer.nets.kernels import Floats, Ints
 from stormplan_recognizer.nets.net import Example, Net
 from stormplan_recognizer.scoring import paper
 from stormplan_recognizer.scoring.belief import Belief, Filter
 from stormplan_recognizer.scoring.evidence import Evidence, Weigher
 from stormplan_recognizer.spelling import Spelling
+from stormplan_recognizer.stepping import Bundle, Calls, Steps
 
 MAX_NEXT = 5
 EXPLAINED = 1000
@@ -32,16 +36,20 @@ Answer = dict[str, Any]
 
 @dataclass(slots=True)
 class State:
-    """A case after some events. Only the one of `evidence` and `belief` that is used is set."""
+    """A case after some events. Of `evidence` and `belief`, what is not used is empty."""
 
+    events: int
     frontier: Frontier
-    evidence: Evidence | None
-    belief: Belief | None
+    evidence: Evidence
+    belief: Belief
+    shares: Floats
+    costs: Ints
+    """With `shares`, what `advance` last found."""
+    bundle: Bundle
 
     def arrays(self) -> list[NDArray[Any]]:
         f, e = self.frontier, self.evidence
-        scores = [e.sums, e.place, e.seen] if e else self.belief or ()
-        return [f.mass, f.cost, f.heads, f.seen, *scores]
+        return [f.mass, f.cost, f.heads, f.seen, e.sums, e.place, e.seen, *self.belief]
 
 
 def describe(model: Model, warnings: Sequence[str] = ()) -> GoalModel:
@@ -85,6 +93,7 @@ class Recognition:
             self._weigher = Weigher(model.history, self.goals, model.calibration)
         self._bench = threading.local()
         """Each thread's own state, which `resume` fills in place of making one for each event."""
+        self._step = lru_cache(2048)(lambda one: self._calls.steps(*self._steps([one])))
         self._alone = cache(lambda goal: Aligner([self.automata[goal]]))
         self._unavoidable = cache(self._find_unavoidable)
 
@@ -97,8 +106,17 @@ class Recognition:
         return Aligner(self.automata)
 
     @cached_property
-    def _filter(self) -> Filter:
+    def _filter(self) -> Filter | None:
+        if self._paper or self._weigher:
+            return None
         return Filter(self.aligner, self.model.history, self.goals)
+
+    @cached_property
+    def _calls(self) -> Calls:
+        weigher = self._weigher.arrays if self._weigher else stepping.NO_WEIGHER
+        chances = self._filter.chances if self._filter else stepping.NO_CHANCES
+        model = self.aligner.graph[:], float(self.model.settings.lam), weigher, chances
+        return Calls(model, self._blank(), self._steps([]))
 
     @cached_property
     def _spellings(self) -> tuple[Spelling, Spelling]:
@@ -115,45 +133,39 @@ class Recognition:
         return Example(goal(example.goal), tuple(map(step, example.trace)), example.weight)
 
     def start(self) -> State:
-        frontier = self.aligner.start(weighed=self._paper)
-        if self._weigher:
-            return State(frontier, self._weigher.start(), None)
-        return State(frontier, None, None if self._paper else self._filter.start())
+        blank, calls = self._blank(), self._calls
+        return State(0, *blank, calls.case(calls.model, blank))
 
     def advance(self, state: State, activities: Sequence[str]) -> State:
         """Take further events, at a cost for each that does not depend on how many came before."""
-        settings, aligner, frontier = self.model.settings, self.aligner, state.frontier
-        ids, terms = aligner.encode(activities), NO_TERMS
-        if self._paper:
-            terms = paper.terms(frontier.events, len(ids), settings.delta)
-        continued = aligner.advance(frontier, ids, terms, settings.lam)
-        if self._weigher and state.evidence:
-            self._weigher.advance(state.evidence, activities)
-        elif state.belief is not None:
-            self._filter.advance(state.belief, ids, continued)
+        if len(activities) == 1 and not self._paper:
+            steps = self._step(activities[0])
+        else:
+            steps = self._calls.steps(*self._steps(activities, state.events))
+        self._calls.advance(state.bundle, steps, state.events)
+        state.events += len(activities)
         return state
 
     def score(self, state: State) -> tuple[list[float], list[int], list[int]]:
         """Return by goal: the probability, the optimal cost and, in paper mode, the weight."""
-        totals = self.aligner.totals(state.frontier).tolist()
-        costs = list(map(int, totals[0]))
-        if self._weigher and state.evidence:
-            return self._weigher.probabilities(state.evidence, state.frontier.events), costs, []
-        if state.belief is not None:
-            return state.belief.shares.tolist(), costs, []
-        pairs = zip(totals[1], totals[2], strict=True)
+        if not state.events:
+            self.advance(state, ())
+        costs = state.costs.tolist()
+        if not self._paper:
+            return state.shares.tolist(), costs, []
+        pairs = self.aligner.log_moves(state.frontier, state.events)
         weights = [paper.weight(unmatched, m, self.model.settings) for unmatched, m in pairs]
         return paper.probabilities(weights), costs, weights
 
     def answer(self, state: State, recent: Sequence[str], declared: str = "") -> Answer:
         """Answer for a case, and explain its `recent` events: the last ones, or all."""
         probabilities, costs, weights = self.score(state)
-        selected, events = self._select(probabilities), state.frontier.events
+        selected, events = self._select(probabilities), state.events
         alone, midway = self._alone(selected[0]), len(recent) < events
         matched, skipped, unexpected = alone.explain(
             recent, midway=midway, open_ended=midway or not self._paper
         )
-        if self._weigher and state.evidence:
+        if self._weigher:
             fits = self._weigher.fits(state.evidence, events)
         else:
             fits = len(unexpected) <= len(matched)
@@ -188,9 +200,8 @@ class Recognition:
     def judge(self, example: Example, observed: int = 0) -> Outcome:
         """Return how the model does on a trace whose goal is known."""
         example = self.respelled(example)
-        if weigher := self._weigher:
-            evidence = weigher.advance(weigher.start(), example.trace)
-            probabilities = weigher.probabilities(evidence, len(example.trace))
+        if self._weigher:
+            probabilities = self._weigher.probabilities(example.trace)
         else:
             probabilities, *_ = self.score(self.advance(self.start(), example.trace))
         truth = self._columns.get(example.goal, -1)
@@ -208,11 +219,26 @@ class Recognition:
             first = b"".join([bytes(8), *views])
             self._bench.parts = state, views, first
         packed, at = packed or first, 8
-        state.frontier.events = int.from_bytes(packed[:at], "little")
+        state.events = int.from_bytes(packed[:at], "little")
         for view in views:
             view[:] = packed[at : (at := at + len(view))]
         answer = self.answer(self.advance(state, activities), recent, declared)
-        return answer, b"".join([state.frontier.events.to_bytes(8, "little"), *views])
+        return answer, b"".join([state.events.to_bytes(8, "little"), *views])
+
+    def _blank(self) -> tuple[Frontier, Evidence, Belief, Floats, Ints]:
+        evidence = self._weigher.start() if self._weigher else stepping.NO_EVIDENCE
+        belief = self._filter.start() if self._filter else stepping.NO_BELIEF
+        shares = belief.shares if self._filter else np.empty(len(self.goals))
+        costs = np.empty(len(self.goals), np.int32)
+        return self.aligner.start(weighed=self._paper), evidence, belief, shares, costs
+
+    def _steps(self, activities: Sequence[str], before: int = 0) -> Steps:
+        ids, terms = encode(self.aligner.ids, activities), stepping.NO_TERMS
+        if self._weigher:
+            return Steps(ids, terms, *self._weigher.encode(activities))
+        if self._paper:
+            terms = paper.terms(before, len(ids), self.model.settings.delta)
+        return Steps(ids, terms, ids, stepping.NO_ROWS)
 
     def _select(self, probabilities: Sequence[float]) -> list[int]:
         return paper.select(probabilities, self.model.settings.theta)

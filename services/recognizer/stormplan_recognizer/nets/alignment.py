@@ -1,9 +1,9 @@
 """Optimal alignments of a growing trace with every goal's net at once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,33 +11,22 @@ from stormplan_recognizer.nets import kernels
 from stormplan_recognizer.nets.automaton import Automaton, Edge, cheapest, path
 from stormplan_recognizer.nets.kernels import Flags, Floats, Graph, Ints
 
-NO_TERMS = np.empty(0)
 Move = tuple[str, int | None, Sequence[int]]
 """An event, the edge that it matches or None, and the model and silent moves before it."""
 
 
-@dataclass(slots=True)
-class Frontier:
+class Frontier(NamedTuple):
     """All that the next event's alignment needs. Its size does not depend on the trace."""
 
-    events: int
     cost: Ints
     heads: Ints
     mass: Floats
     seen: Flags
 
 
-class Encoder:
-    """Activities to their ids, or -1. A stream's usual single event needs no new array."""
-
-    def __init__(self, ids: Mapping[str, int]) -> None:
-        self._ids = ids
-        self._single = {activity: np.array([index], np.int32) for activity, index in ids.items()}
-
-    def encode(self, trace: Sequence[str]) -> Ints:
-        if len(trace) == 1 and (single := self._single.get(trace[0])) is not None:
-            return single
-        return np.array([self._ids.get(activity, -1) for activity in trace], np.int32)
+def encode(ids: Mapping[str, int], trace: Sequence[str]) -> Ints:
+    """Return the activities' ids, or -1."""
+    return np.array([ids.get(activity, -1) for activity in trace], np.int32)
 
 
 class Aligner:
@@ -66,7 +55,6 @@ class Aligner:
         weights = np.array([edge.weight for edge in self.edges], np.float64)
         self.graph = Graph(states, edges, weights, by_label, bounds.astype(np.int32), members)
         self._arrays = self.graph[:]
-        self.encode = Encoder(self.ids).encode
         reached = cheapest(self.starts[:-1], self.edges)
         self._cost = np.array([reached[s].cost for s in range(self.starts[-1])], np.int32)
         heads = [(p.to_go[0], 0, 0, start) for p, start in zip(parts, self.starts, strict=False)]
@@ -80,25 +68,14 @@ class Aligner:
         """Return the frontier of the empty trace; a `weighed` one also sums its log moves."""
         mass = np.zeros(len(self._cost) + len(self._heads) + 1 if weighed else 0)
         seen = np.zeros(len(self.ids), np.bool_)
-        return Frontier(0, self._cost.copy(), self._heads.copy(), mass, seen)
+        return Frontier(self._cost.copy(), self._heads.copy(), mass, seen)
 
-    def advance(
-        self, frontier: Frontier, ids: Ints, terms: Floats = NO_TERMS, lam: float = 1.0
-    ) -> Flags:
-        """Align further events; return whether each continued each goal's run without a fault."""
-        f = frontier
-        continued: Flags = kernels.advance(
-            self._arrays, f.cost, f.heads, f.mass, f.seen, ids, terms, f.events, lam
-        )
-        f.events += len(ids)
-        return continued
-
-    def totals(self, frontier: Frontier) -> Floats:
-        """Return three rows by goal: optimal cost, log moves' terms, and closing log moves."""
-        rows: Floats = kernels.totals(
-            self.graph.members, frontier.heads, frontier.mass, frontier.events
-        )
-        return rows
+    def log_moves(self, frontier: Frontier, events: int) -> list[tuple[float, int]]:
+        """Return for each goal its log moves' terms summed, and how many close the trace."""
+        members, mass = self.graph.members, frontier.mass
+        unmatched = mass[-1] - mass[len(frontier.cost) : -1] @ members
+        last = (frontier.heads[:, kernels.LAST, None] * members).max(axis=0, initial=0)
+        return list(zip(unmatched.tolist(), (events - last).tolist(), strict=True))
 
     def following(self, frontier: Frontier, goal: int, most: int) -> list[str]:
         ids = kernels.enabled(self._arrays, frontier.heads, goal, most)
@@ -132,7 +109,7 @@ class Aligner:
     def _trace_back(self, trace: Sequence[str], midway: bool, open_ended: bool) -> list[list[int]]:
         cost = np.zeros_like(self._cost) if midway else self._cost.copy()
         starts = self._heads[:0] if midway else self._heads
-        rows = kernels.trace_back(self._arrays, cost, starts, self.encode(trace), open_ended)
+        rows = kernels.trace_back(self._arrays, cost, starts, encode(self.ids, trace), open_ended)
         return list(rows.tolist())
 
     def _cheapest_path(self, start: int, edge: int) -> list[int]:

@@ -42,7 +42,7 @@ Arrays = tuple[Ints, Ints, Floats, Ints, Ints, Flags]
 """A `Graph` as a plain tuple, which numba takes in less than half the time."""
 
 
-@njit(cache=True)
+@njit(cache=True, forceinline=True)
 def _step(
     graph: Graph, cost: Ints, mass: Floats, origin: Ints, activity: int, term: float, node: int
 ) -> Floats:
@@ -115,7 +115,7 @@ def advance(
     After the states' masses, `mass` holds that of each part's head and then the sum of all terms.
     """
     graph = Graph(*arrays)
-    states, members, nowhere = graph.states, graph.members, np.empty(0, np.int32)
+    states, members, nowhere = graph.states, graph.members, cost[:0]
     continued = np.zeros((len(activities), members.shape[1]), np.bool_)
     for i in range(len(activities)):
         activity, position, term = activities[i], before + i + 1, 0.0
@@ -150,19 +150,12 @@ def advance(
 
 
 @njit(cache=True)
-def totals(members: Flags, heads: Ints, mass: Floats, events: int) -> Floats:
-    """Return each goal's optimal cost, its log moves' terms summed, and its closing log moves."""
-    result = np.empty((3, members.shape[1]))
-    for goal in range(members.shape[1]):
-        cost, unmatched, last = events, mass[-1] if len(mass) else 0.0, 0
+def costs(members: Flags, heads: Ints, events: int, found: Ints) -> None:
+    """Fill in each goal's optimal cost."""
+    for goal in range(len(found)):
+        found[goal] = events
         for part in range(len(heads)):
-            if members[part, goal]:
-                cost += heads[part, COMPLETE]
-                last = max(last, heads[part, LAST])
-                if len(mass):
-                    unmatched -= mass[part - len(heads) - 1]
-        result[0, goal], result[1, goal], result[2, goal] = cost, unmatched, events - last
-    return result
+            found[goal] += heads[part, COMPLETE] * members[part, goal]
 
 
 @njit(cache=True)

@@ -40,20 +40,17 @@ class Filter:
             counts[rows, goals.index(example.goal)] += example.weight
         # Practice adds no step to a goal, or actors who lag would redefine their level.
         counts *= known
-        self._chances = counts / np.maximum(counts.sum(0), 1)
+        self.chances = counts / np.maximum(counts.sum(0), 1)
         self._shares = np.full(len(goals), 1 / len(goals))
         self._remaining = np.ones(len(goals))
 
     def start(self) -> Belief:
-        taken = np.zeros(len(self._chances), np.bool_)
+        taken = np.zeros(len(self.chances), np.bool_)
         return Belief(self._shares.copy(), self._remaining.copy(), taken)
-
-    def advance(self, belief: Belief, activities: Ints, continued: Flags) -> None:
-        _track(*belief, self._chances, activities, continued)
 
 
 @njit(cache=True)
-def _track(
+def track(
     shares: Floats,
     remaining: Floats,
     taken: Flags,

@@ -36,7 +36,9 @@ def calibrate(examples: Sequence[Example], goals: Sequence[str]) -> Calibration:
     coefficients = fitted.coefficients()
 
     def brier(direct: bool) -> float:
-        shares = np.array([kernels.posterior(s, n, coefficients, direct) for s, n, _ in views])
+        shares = np.empty((len(views), len(goals)))
+        for (evidence, count, _), row in zip(views, shares, strict=True):
+            kernels.posterior(evidence, count, coefficients, direct, row)
         shares[np.arange(len(truth)), truth] -= 1
         return float((shares**2).sum(1).mean())
 
@@ -89,7 +91,7 @@ def _held_out(
                 view = [
                     rng.choice(rng.choice(held).trace) if rng.random() < NOISE else a for a in seen
                 ]
-                yield weigher.advance(weigher.start(), view).sums, len(view), columns[example.goal]
+                yield weigher.sums(view), len(view), columns[example.goal]
 
 
 def _fit(sums: Floats, events: Floats, truth: np.ndarray, caution: float) -> Calibration:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from stormplan_recognizer.nets.alignment import Encoder
+from stormplan_recognizer.nets.alignment import encode
 from stormplan_recognizer.nets.kernels import Flags, Floats, Ints
 from stormplan_recognizer.nets.net import Example
 from stormplan_recognizer.scoring import kernels
@@ -49,8 +50,7 @@ class Calibration:
         return coefficients
 
 
-@dataclass(slots=True)
-class Evidence:
+class Evidence(NamedTuple):
     """What a case's events say so far. Its size does not depend on the trace."""
 
     sums: Floats
@@ -62,29 +62,31 @@ class Weigher:
     def __init__(
         self, examples: Sequence[Example], goals: Sequence[str], calibration: Calibration
     ) -> None:
-        self._counts = counts = Counts(examples, goals)
-        self._coefficients, self._direct = calibration.coefficients(), calibration.direct
+        counts = Counts(examples, goals)
+        self.ids = counts.ids
+        self.arrays = counts.tables[:], calibration.coefficients(), calibration.direct
         self._stranger = lru_cache(1024)(counts.stranger)
-        self._tables, self._encode = counts.tables[:], Encoder(counts.ids).encode
+        self._sums = np.zeros((kernels.EVIDENCE, len(goals)))
+        self._sums[kernels.PRIOR] = counts.prior
         self._no_strangers = np.empty((0, kernels.ROWS, len(goals)))
+        self._place = np.array([len(self.ids), 0], np.int32)
 
     def start(self) -> Evidence:
-        counts = self._counts
-        sums = np.zeros((kernels.EVIDENCE, len(counts.prior)))
-        sums[kernels.PRIOR] = counts.prior
-        size = len(counts.ids)
-        return Evidence(sums, np.zeros(size, np.bool_), np.array([size, 0], np.int32))
+        return Evidence(self._sums.copy(), np.zeros(len(self.ids), np.bool_), self._place.copy())
 
-    def advance(self, evidence: Evidence, activities: Sequence[str]) -> Evidence:
-        known, e = self._counts.ids, evidence
-        ids = self._encode(activities)
-        new = [self._stranger(activity) for activity in activities if activity not in known]
-        strangers = np.array(new) if new else self._no_strangers
-        kernels.gather(self._tables, strangers, e.sums, e.seen, e.place, ids)
-        return evidence
+    def encode(self, trace: Sequence[str]) -> tuple[Ints, Floats]:
+        """Return the activities' ids, and the rows of those that the history lacks."""
+        new = [self._stranger(activity) for activity in trace if activity not in self.ids]
+        return encode(self.ids, trace), np.array(new) if new else self._no_strangers
 
-    def probabilities(self, evidence: Evidence, events: int) -> list[float]:
-        shares = kernels.posterior(evidence.sums, events, self._coefficients, self._direct)
+    def sums(self, trace: Sequence[str]) -> Floats:
+        evidence, (ids, strangers) = self.start(), self.encode(trace)
+        kernels.gather(self.arrays[0], strangers, *evidence, ids)
+        return evidence.sums
+
+    def probabilities(self, trace: Sequence[str]) -> list[float]:
+        shares = np.empty(self._sums.shape[1])
+        kernels.posterior(self.sums(trace), len(trace), *self.arrays[1:], shares)
         return list(shares.tolist())
 
     def fits(self, evidence: Evidence, events: int) -> bool:

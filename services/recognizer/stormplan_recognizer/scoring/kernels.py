@@ -29,7 +29,7 @@ class Tables(NamedTuple):
     values: NDArray[np.float32]
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def gather(
     arrays: tuple[Floats, NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]],
     strangers: Floats,
@@ -79,7 +79,7 @@ def gather(
             evidence[ODD, goal] += min(odd[goal], 1.0)
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _normalise(scores: Floats) -> float:
     """Turn logarithms into shares in place, and return the logarithm of their sum."""
     top, total = -math.inf, 0.0
@@ -93,23 +93,25 @@ def _normalise(scores: Floats) -> float:
     return top + math.log(total)
 
 
-@njit(cache=True)
-def posterior(evidence: Floats, events: int, coefficients: Floats, direct: bool) -> Floats:
-    """Weigh row r by `coefficients[0, r] + coefficients[1, r] / sqrt(events)`.
+@njit(cache=True, error_model="numpy")
+def posterior(
+    evidence: Floats, events: int, coefficients: Floats, direct: bool, scores: Floats
+) -> None:
+    """Weigh row r by `coefficients[0, r] + coefficients[1, r] / sqrt(events)`, into `scores`.
 
     With `direct`, the case is as likely beforehand to take a goal's shortest known route as to
     behave like the history, and each view counts by how well it explains the events.
     """
     goals, root = evidence.shape[1], math.sqrt(max(events, 1))
-    scores, usual, route = np.empty(goals), np.empty(goals), np.empty(goals)
     for goal in range(goals):
-        scores[goal], usual[goal], route[goal] = 0.0, evidence[COUNT, goal], evidence[DIRECT, goal]
-        for row in range(EVIDENCE):
-            weight = coefficients[0, row] + coefficients[1, row] / root
+        scores[goal] = 0.0
+    for row in range(EVIDENCE):
+        weight = coefficients[0, row] + coefficients[1, row] / root
+        for goal in range(goals):
             scores[goal] += weight * evidence[row, goal]
     _normalise(scores)
     if direct:
+        usual, route = evidence[COUNT].copy(), evidence[DIRECT].copy()
         share = 1 / (1 + math.exp(min(_normalise(usual) - _normalise(route), 50.0)))
         for goal in range(goals):
             scores[goal] += share * (route[goal] - scores[goal])
-    return scores
