@@ -366,3 +366,19 @@ def test_a_condition_of_several_cases_is_kept_whole():
     cases = "水位回落、台风影响基本结束，旱情已经解除时"
     line = "防办 | 提出 | 建议 | C 旱情已经解除时"
     assert assembled((f"{cases}，防办提出建议。", [line], {})).duties[0].condition == cases
+
+
+@pytest.mark.parametrize(
+    ("text", "frames", "is_unread"),
+    [
+        ("Road crews placed on standby.", [], True),
+        ("Non-essential staff released", [], True),
+        ("Wardens notified and shelters opened.", ["- | notified | Wardens"], True),
+        ("Shelters opened.", ["- | opened | Shelters"], False),
+        ("Police deployed to the bridges.", ["Police | deployed | to the bridges"], False),
+        ("The town was flooded in May.", [], False),
+    ],
+)
+def test_a_terse_line_of_a_checklist_is_never_passed_over(text, frames, is_unread):
+    reading = assembled((text, frames, {}))
+    assert (len(reading.duties), bool(reading.unread)) == (len(frames), is_unread)

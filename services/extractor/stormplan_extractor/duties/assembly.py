@@ -10,7 +10,7 @@ from stormplan.model.duty import ActorSource, Duty, Modality, Span
 from stormplan.model.language import Language, language_of, lexicon, pattern, sentences
 from stormplan.model.reading import Clause, Reading, Unread
 from stormplan_extractor.duties.mending import mended
-from stormplan_extractor.duties.omissions import with_approvers, with_missed_verbs
+from stormplan_extractor.duties.omissions import terse_verbs, with_approvers, with_missed_verbs
 from stormplan_extractor.duties.scopes import with_conditions
 from stormplan_extractor.duties.subjects import with_subjects
 from stormplan_extractor.duties.times import Kind, stated
@@ -62,6 +62,7 @@ def with_duties(
         passed[at] = _passed_down(clause, closing, said, above, language)
         if clause.kind != "body":
             continue
+        doubts = [*doubts, *terse_verbs(clause.text, language)]
         for start, end in spans:
             quote = clause.text[start:end]
             own = [one for one in said if start <= one.frame.predicate.start < end]

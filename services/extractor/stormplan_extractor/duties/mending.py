@@ -26,10 +26,10 @@ def mended(
 
 def _is_history(text: str, start: int, first: Frame, language: Language) -> bool:
     """Whether a sentence tells what someone did: "the clusters adjusted their plans"."""
-    _, verb, end = first.predicate
+    verb = first.predicate.start
     return (
         any(mark.label == "actor" and start <= mark.start < verb for mark in first.arguments)
-        and bool(pattern(language, "duties", "past").match(text, verb, end))
+        and bool(pattern(language, "duties", "past").match(text, verb))
         and not pattern(language, "duties", "not_past").search(text, start, verb)
     )
 

@@ -28,6 +28,12 @@ def with_missed_verbs(text: str, frames: Sequence[Frame], language: Language) ->
     return sorted((*frames, *added), key=lambda frame: frame.predicate.start)
 
 
+def terse_verbs(text: str, language: Language) -> list[tuple[int, float]]:
+    """Return a doubt for each verb in a checklist's style: "crews placed on standby"."""
+    terse = pattern(language, "duties", "terse").finditer(text)
+    return [(order.start("verb"), CHANCE) for order in terse]
+
+
 def with_approvers(text: str, frames: Sequence[Frame], language: Language) -> Iterator[Frame]:
     """Follow "submit it to the chief for approval" by the chief's own duty."""
     verbs = [frame.predicate for frame in frames]
