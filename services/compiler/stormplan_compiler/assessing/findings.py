@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from stormplan.model.assessment import Verdict
+from stormplan.model.passage import SERIOUS
 from stormplan_compiler.assessing.conditions import Branch, Choice, Test, Truth
 from stormplan_compiler.assessing.estimates import Outlook
 
@@ -87,6 +88,10 @@ def _is_assumable(
 ) -> bool:
     if choice == (Test("within"),) and known.is_forecast:
         return False
+    if truth == Truth.OPEN and choice[0].kind == "distance" and not is_lowest:
+        impact = known.values.get("impact")
+        is_close = impact is not None and (impact.likely or 0) >= SERIOUS
+        return is_close or any(test.kind in ("within", "warning") for test in basis)
     if truth == Truth.OPEN:
         subjects = {None, *(test.subject for test in basis)}
         return choice[0].subject in subjects or (choice[0].kind == "rain" and "storm" in subjects)

@@ -151,7 +151,9 @@ def _stated(node: Node, words: Words) -> Iterator[Condition]:
 
 
 def _is_no_work(text: str, words: Words) -> bool:
-    if words.orders(text) or words.outline("procedure").search(text):
+    if words.orders(words.outline("storm_will").sub("", text)) or words.outline("procedure").search(
+        text
+    ):
         return False
     return words.language == "zh" or bool(words.outline("weather").search(text))
 
