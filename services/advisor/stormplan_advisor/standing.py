@@ -24,6 +24,8 @@ DOUBTFUL, ON_TOPIC = 0.5, 1.5
 """Between these log odds of being relevant, a passage goes from no credit to all that it earns."""
 FAINT, CLEAR = 0.05, 0.4
 """Between these chances of being chiefly about a segment, a passage goes from none to all of it."""
+SHORT = 15
+"""Past so many segments the chances spread wider, and `CLEAR` falls by the root of their number."""
 MOST_JUDGED = 3
 """A segment that so many passages get wrong earns nothing."""
 DENIAL = 0.25
@@ -51,7 +53,8 @@ def of_story(
     reference: Reference, told: Told, topical: Floats, findings: Sequence[Finding]
 ) -> Standing:
     odds = alignment.pair_odds(told.index, told.like, weights())
-    earned = np.interp(np.log(alignment.alone(odds)), np.log([FAINT, CLEAR]), [0, 1])
+    clear = CLEAR * np.clip(SHORT / len(reference), 0.25, 1) ** 0.5
+    earned = np.interp(np.log(alignment.alone(odds)), np.log([FAINT, clear]), [0, 1])
     earned *= np.interp(topical, [DOUBTFUL, ON_TOPIC], [0, 1])[:, None]
     # Who did what to whom hangs on pronouns, which only the text as written can resolve.
     swapped = {(one.told, one.segment) for one in findings if one.fault == "roles"}
