@@ -1,5 +1,6 @@
 """Whole plans in the styles of other provinces and countries, from their text on."""
 
+import random
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -46,6 +47,28 @@ def test_each_situation_gets_its_level(name):
 )
 def test_the_signer_is_found_past_an_aside_or_in_a_list_of_levels(name, signer):
     assert assess(outlined(name), next(iter(SITUATIONS[name]))).signer == signer
+
+
+def test_a_chinese_ladder_is_read_in_any_mix_of_the_usual_layouts():
+    chance = random.Random(3)
+    parts = (
+        ("4.2.{n} ", "（{c}）", "{c}、"),
+        ("{r}级应急响应", "{z}级响应（{k}色）", "防台风{r}级应急响应"),
+        ("\n", "。", "\n启动条件\n", "\n启动标准："),
+        ("", "满足以下任一条件：", "出现下列情况之一者，为{r}级响应：", "达到下列指标之一："),
+        ("\n（1）发生洪水；\n（2）{t}。", "\n①发生洪水；\n②{t}。", "发生洪水；{t}。"),
+    )
+    storms = ("热带风暴", "强热带风暴", "台风", "强台风")
+    for _ in range(25):
+        form = "".join(map(chance.choice, parts)) + "\n省防指组织会商。\n"
+        text = "某省防台风应急预案\n4 应急响应\n" + "".join(
+            form.format(n=n + 1, c=c, r=r, z=z, k=k, t=f"预计48小时内有{storms[n]}登陆我省")
+            for n, (c, r, z, k) in enumerate(
+                zip("一二三四", "ⅣⅢⅡⅠ", "四三二一", "蓝黄橙红", strict=True)
+            )
+        )
+        found = assess(outline(text.encode(), "plan.txt"), "12级台风预计10小时后登陆我省")
+        assert found.level in ("II", "二级"), text
 
 
 def test_conditions_that_end_a_level_or_time_a_duty_start_none():

@@ -78,7 +78,7 @@ def test_a_levels_everyday_name_in_a_sentence_puts_nothing_under_it():
         for name, hours in zip(NAMES, (96, 72, 48, 24), strict=True)
     )
     reading = read(
-        f"# Plan\n\n## Stages\n\n{stages}## Shelter managers\n\n"
+        f"# Plan\n\n## Stages\n\n{stages}## Shelter\n\n"
         "When people shelter here, the Manager shall feed them.\n\n"
         "During the Protect stage, the Manager shall unlock the hall.\n"
     )

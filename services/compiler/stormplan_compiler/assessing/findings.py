@@ -73,8 +73,8 @@ def _has_gist(
         needs_tie = any(choice[0].kind in ("within", "impact", "sea") for choice in missing)
         return any(test.subject for test in basis) and not (is_untied and needs_tie)
     gist = [choice for choice in branch if choice[0].kind != "cyclone"]
-    is_timed = any(choice[0].kind == "within" and choice not in missing for choice in gist)
-    if gist and (first := gist[0][0].remark) and (first.events or not is_timed):
+    is_tied = any(choice[0].kind != "statement" and choice not in missing for choice in gist)
+    if gist and (first := gist[0][0].remark) and (first.events or not is_tied):
         return gist[0] not in missing
     return any(choice not in missing for choice in gist) and not any(
         test.kind == "cyclone" or (test.remark and test.remark.is_graded)

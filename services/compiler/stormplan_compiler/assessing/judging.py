@@ -1,5 +1,6 @@
 """The most severe level that a situation meets."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -179,7 +180,7 @@ def _judge_ladder(
         own = [trigger for trigger in triggers if trigger.level == level]
         together: defaultdict[str, list[int]] = defaultdict(list)
         judged, bases = [], set[frozenset[Test]]()
-        tests = (t for trigger in own for b in parse(trigger.quote, below) for c in b for t in c)
+        tests = (t for trigger in own for b in _parsed(trigger, below) for c in b for t in c)
         winds |= {test.truth(known) for test in tests if test.kind == "wind"}
         for trigger in own:
             lead_in = lead_ins.get((trigger.section, key(trigger.quote).rstrip(";")), "")
@@ -192,7 +193,7 @@ def _judge_ladder(
                 continue
             if pattern("triggers", "all_of").search(plain(lead_in)):
                 together[lead_in].append(len(judged))
-            branches = _under(lead_in, parse(trigger.quote, below))
+            branches = _under(lead_in, _parsed(trigger, below))
             findings = [judge(b, known, established, level == ladder.levels[0]) for b in branches]
             if winds == {Truth.NO}:
                 findings = list(map(of_too_weak_storm, findings))
@@ -208,6 +209,17 @@ def _judge_ladder(
             below = below.including(passage_of(trigger.quote))
         judgements = judged + judgements
     return judgements
+
+
+def _parsed(trigger: Trigger, below: Below) -> tuple[Branch, ...]:
+    """In "Red Alert means that gales are near", the level's name is no further condition."""
+    name = re.compile(rf"\b{re.escape(trigger.level)}(?: alert| warning)?\b", re.IGNORECASE)
+    named = name.search(trigger.quote) if trigger.level.isascii() else None
+    if named and passage_of(named[0]).of("warning"):
+        rest = name.sub("it", trigger.quote)
+        if passage_of(rest).of("wind", "hours", "distance", "warning"):
+            return parse(named[0]) + parse(rest, below)
+    return parse(trigger.quote, below)
 
 
 def _under(lead_in: str, branches: tuple[Branch, ...]) -> tuple[Branch, ...]:

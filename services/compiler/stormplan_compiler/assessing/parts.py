@@ -110,6 +110,9 @@ def _test(passage: Passage, mention: Mention, below: Below) -> Test | None:
         case "hours" if name != "period" and not 0 < mention.high < 1:
             is_open_ended = passage.says("over", mention) and not passage.says("ahead", mention)
             return Test("within", 24 * 365 if is_open_ended else mention.high)
+        case "impact" if passage.says("anchor", mention) and passage.of("distance"):
+            # In "5 days before landfall, a track within 300 km", landfall only sets the clock.
+            return None
         case "impact" if low > 0:
             # "Under a typhoon's influence, tides reach..." gives the cause of what follows.
             is_cause = low == ANY and re.search("^(?:因|当)?受", clause) and clause.endswith(",")

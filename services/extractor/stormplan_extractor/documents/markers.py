@@ -17,8 +17,8 @@ _BULLET = re.compile(
     rf"|(——|[-–—*+ox])(?:\s+|(?<=[-–—])(?=[A-Z][a-z]|[{HAN}]))"
 )
 _DECIMAL = re.compile(r"(\d{1,2}(?:[.．]\d{1,2}){1,7})(?![\d%])[.．、]?\s*")
-# "1.24小时内" is item 1 and 24 hours: nobody forecasts for 1.24 hours.
-_BEFORE_HOURS = re.compile(r"(\d)[.．](?=(?:[12369]|12|18|24|36|48|72)小时)")
+# "1.24小时内" is item 1 and 24 hours: nobody forecasts for 1.24 hours, or counts 2.2 cities.
+_BEFORE_COUNT = re.compile(r"(\d)[.．](?=(?:[12369]|12|18|24|36|48|72)小时|\d\d?[个座])")
 _ENCLOSED = re.compile(rf"([(（]?)\s?({_COUNT})\s?([)）]|[.．、](?!\d{{1,2}}(?:\W|$)))\s*")
 _CIRCLED = re.compile(r"([①-⑳]|[⑴-⒇]|[⒈-⒛]|[㈠-㈩])[、.]?\s*")
 _BARE = re.compile(rf"(\d{{1,2}})(?:\s+(?=[A-Z])|\s*(?=[{HAN}]))")
@@ -86,7 +86,7 @@ def _marker(text: str) -> Marker | None:
     if match := _CIRCLED.match(text):
         value = int(unicodedata.numeric(match[1]))
         return Marker(match[1], match.end(), ((chr(ord(match[1]) - value + 1), value),))
-    if match := _BEFORE_HOURS.match(text):
+    if match := _BEFORE_COUNT.match(text):
         return Marker(match[0], match.end(), (("1.1", int(match[1])),), (int(match[1]),))
     if match := _DECIMAL.match(text):
         if _is_quantity(text[match.end() :]) or text[match.end() :][:1].islower():

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from stormplan.model.language import lexicon, sentences
 from stormplan.model.reading import Ladder, Trigger
-from stormplan_extractor.structure.levels import TIMETABLE, Mention, is_issued, levels_named
+from stormplan_extractor.structure.levels import OWN, TIMETABLE, Mention, is_issued, levels_named
 from stormplan_extractor.structure.prose import Condition
 from stormplan_extractor.structure.thresholds import threshold_of, trend
 from stormplan_extractor.structure.tree import Node
@@ -34,6 +34,13 @@ def mark_levels(root: Node, words: Words) -> None:
             node.mentions = levels_named(node.text, words)
         elif node.kind == "body" and node.text:
             node.mentions = _of_paragraph(node, words)
+    for parent in (root, *root.descendants()) if words.own_levels else ():
+        # A lone chapter "Shelter" is on shelters, though a level has that name.
+        if len(_on(OWN, parent.children)) == 1:
+            for node in parent.children:
+                is_bare = not (node.in_table or words.ladders("kind").search(node.text))
+                if node.kind == "heading" and is_bare:
+                    node.mentions = [m for m in node.mentions if m.scale != OWN]
 
 
 def _of_paragraph(node: Node, words: Words) -> list[Mention]:
@@ -69,9 +76,11 @@ def scales_of(root: Node, conditions: list[Condition], words: Words) -> list[Sca
             own = [mention for mention in over if not is_issued(mention, words)]
             weight.update(dict.fromkeys((mention.scale for mention in over), 1))
             weight.update(dict.fromkeys((m.scale for m in own if len(own) < len(over)), 1))
+    guessed = Counter(m.scale for m in {m for c in conditions if c.is_guess for m in c.mentions})
     for condition in sorted(conditions, key=lambda condition: condition.is_guess):
-        # A guess may add a level to a scale, but founds none.
-        if condition.is_guess and not all(weight[m.scale] for m in condition.mentions):
+        # A guess may add a level to a scale, but it takes three to found one.
+        is_known = all(weight[m.scale] or guessed[m.scale] > 2 for m in condition.mentions)
+        if condition.is_guess and not is_known:
             continue
         for mention in condition.mentions or _over(condition.node):
             spellings[mention][mention.name] += 1

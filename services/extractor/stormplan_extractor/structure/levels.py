@@ -121,7 +121,10 @@ def _english(text: str, words: Words, alone: bool) -> list[Mention]:
                 alone and not match.start() and words.ladders("alone").match(text, match.end())
             )
             near = text[max(0, match.start() - 24) : match.end() + 12]
-            is_set = match[0][0].isupper() and words.ladders("is_set").match(text, match.end())
+            is_set = match[0][0].isupper() and (
+                words.ladders("is_set").match(text, match.end())
+                or words.ladders("before_name").search(text[: match.start()])
+            )
             is_qualified = qualified and words.ladders("qualifier").search(near)
             if is_whole or is_set or is_qualified or " " in match[0]:
                 suffix = words.ladders("suffix").match(text, match.end())
@@ -140,8 +143,8 @@ def _number(token: str) -> int:
 
 def _times(text: str, words: Words, alone: bool) -> list[Mention]:
     text = words.ladders("time_prefix").sub("", text)
-    if alone and words.ladders("landfall").fullmatch(text):
-        return [Mention(TIMETABLE, 0, text)]
+    if alone and words.ladders("landfall").fullmatch(name := text.partition(" (")[0]):
+        return [Mention(TIMETABLE, 0, name)]
     match = words.ladders("time").search(text)
     if alone and not match:
         match = words.ladders("bare_time").match(text)

@@ -18,7 +18,7 @@ _CHINESE_BREAK = re.compile(
     rf"|(?<=[。；;：]) ?(?=\d\d?[.、] ?[{HAN}])"
     rf"|(?<=。) ?(?=\d\.\d)|(?<=[{HAN}]) ?(?=\d\d?(?:\.\d\d?){{1,7}} ?[{HAN}])"
 )
-_CHINESE_GAP = re.compile(rf"(?<=[{HAN}）)]) (?=[{HAN}《“（(①]|\d{{1,2}}[. ])")
+_CHINESE_GAP = re.compile(rf"(?<=[{HAN}）)]) (?=[{HAN}《“（(【①]|\d{{1,2}}[. ])")
 _LABEL = re.compile(
     r"(.{2,110}?)(?:[:：。]|\.(?<!No\.)(?<!Dept\.)(?= )| [-–—](?= )|(?<=\w)—)\s*(?=\S)"
 )
@@ -108,7 +108,11 @@ def _is_label(match: re.Match[str], marker: Marker | None, lead: str, words: Wor
     if levels_named(label, words) and words.length(name) <= 9 and not re.search("[，,]", name):
         # "Level 2: Partial Activation" is one title.
         is_title = words.looks_like_title(rest) or _is_lead_time(rest, words)
-        return not is_title or rest.endswith(("。", "."))
+        # "The County normally operates at Level 3." is a sentence.
+        is_plain = match[0].rstrip().endswith(".") and not (marker or lead)
+        is_sentence = is_plain and not words.looks_like_title(name)
+        is_apart = rest.endswith(("。", ".", "：")) or match[0].endswith("。") or marker_of(rest)
+        return not is_sentence and (not is_title or bool(is_apart))
     if any(words.outline(key).fullmatch(label) for key in ("trigger_title", "action_title")):
         return True
     if words.language == "zh":

@@ -68,7 +68,7 @@ def started(sentence: str, words: Words) -> list[Mention]:
     verbs = list(words.outline("starts").finditer(sentence))
     # "If Level 2 is in force, the Mayor declares a curfew" starts nothing.
     whole = "" if verbs and words.outline("conditional").match(sentence) else sentence
-    for text in (sentence[verbs[-1].end() :] if verbs else "", whole):
+    for text in (sentence[verbs[-1].start() :] if verbs else "", whole):
         if named := [m for m in levels_named(text, words, alone=False) if m.scale != TIMETABLE]:
             # Beside a level of the plan's own, a warning from outside is only its cause.
             return [m for m in named if not is_issued(m, words)] or named
@@ -110,8 +110,13 @@ def _sentence(
     if own and any(m not in own and not is_issued(m, words) for m in subjects):
         own = []
     if named and _is_about(named, node):
-        return Condition(node, sentence, named if words.language == "zh" else named[:1], True)
-    if own and is_first and (cause := words.outline("cause_of_order").match(sentence)):
+        is_lead_in = words.outline("trigger_list").search(sentence) and not is_weather(
+            sentence, words
+        )
+        named = named if words.language == "zh" else named[:1]
+        return Condition(node, sentence, named, True, is_guess=bool(is_lead_in and own))
+    cause = words.outline("cause_of_order").match(sentence) if own and is_first else None
+    if cause and is_weather(cause["cause"], words):
         is_guess = words.language == "zh" and not words.outline("starts").search(sentence)
         return Condition(node, cause["cause"], [], is_guess=is_guess)
     is_this = sets and words.outline("this_level").match(sentence)

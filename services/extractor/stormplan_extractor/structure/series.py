@@ -89,13 +89,18 @@ def _of_siblings(parent: Node, words: Words) -> Iterator[_Series]:
                 if match := words.ladders("declared").search(node.text[start:end]):
                     name = next(filter(None, match.groups()))
                     name = name[0].upper() + name[1:]
-                    shapes["said"] += [(name, [match.string], False)] * _is_name(name, words)
+                    texts = [match.string, node.text[end:][:80], *islice(under, 1)]
+                    shapes["said"] += [(name, texts, False)] * _is_name(name, words)
     context = " ".join(node.text for node in islice(parent.lineage(), 2))
     for shape, members in shapes.items():
         if not 2 <= len(members) <= _MAX_SIBLINGS:
             continue
         if shape == "said":
-            yield context, [_Rung(n, text * is_weather(text, words)) for n, (text,), _ in members]
+            said = [
+                _Rung(name, text * is_weather(text, words), any(_is_work(t, words) for t in rest))
+                for name, (text, *rest), _ in members
+            ]
+            yield context, said
         else:
             lead = next((n.text for n in parent.children if words.introduces(n.text)), "")
             yield f"{context} {lead}", [_rung(*member, words) for member in members]
@@ -133,7 +138,8 @@ def _line(line: Sequence[Cell], header: list[str], first: int, words: Words) -> 
     texts[first] = texts[first].partition(name)[2]
     cells = (with_label(*pair, words) for pair in zip(texts[: 2 * _PREAMBLE], header, strict=False))
     condition = " | ".join(text for text in cells if is_condition(text, words))
-    return _Rung(name, condition, any(_is_work(text, words) for text in texts))
+    is_headed = any(role_of(title, words) == "action" for title in header)
+    return _Rung(name, condition, is_headed or any(_is_work(text, words) for text in texts))
 
 
 def _ladder(

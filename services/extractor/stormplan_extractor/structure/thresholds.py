@@ -69,12 +69,11 @@ def is_weather(text: str, words: Words) -> bool:
 
 def is_condition(text: str, words: Words) -> bool:
     """Whether `text` is about the weather, and not about work that the weather times."""
-    said = words.outline("storm_will").sub("", text)
-    is_order = words.orders(said) and not words.outline("outlook").match(text)
+    is_order = words.orders(text) and not words.outline("outlook").match(text)
     if is_order or words.outline("goes_on").search(text) or not is_weather(text, words):
         return False
     passage = passage_of(text)
-    subject = re.split(r"[:：]", passage.text[: passage.mentions[0].start])[-1]
+    subject = re.split("[:;]", passage.text[: passage.mentions[0].start])[-1]
     return words.length(subject) <= 4 or bool(words.outline("forecast").search(text))
 
 

@@ -12,6 +12,7 @@ from stormplan_extractor.structure.levels import TIMETABLE
 from stormplan_extractor.structure.prose import Condition, conditions_in, started, timed_by_title
 from stormplan_extractor.structure.thresholds import (
     is_timing,
+    is_weather,
     passage_of,
 )
 from stormplan_extractor.structure.tree import Node
@@ -144,16 +145,19 @@ def _stated(node: Node, words: Words) -> Iterator[Condition]:
     titled = _under_trigger_title(node, words) and _under_level(node) and not _is_beside(node)
     if titled and _is_no_work(text[: spans[0][1]], words):
         node.kind = "trigger" if _is_no_work(text, words) else "body"
-        if not (node.children and words.introduces(text)):
+        if not (node.children and words.introduces(text)) or _is_cause(node, words):
             yield timed_by_title(Condition(node, text, []), words)
         return
     yield from conditions_in(node, words)
 
 
+def _is_cause(lead_in: Node, words: Words) -> bool:
+    """Whether a lead-in gives the weather in which the orders of its list are carried out."""
+    return is_weather(lead_in.text, words) and words.orders(lead_in.children[0].text)
+
+
 def _is_no_work(text: str, words: Words) -> bool:
-    if words.orders(words.outline("storm_will").sub("", text)) or words.outline("procedure").search(
-        text
-    ):
+    if words.orders(text) or words.outline("procedure").search(text):
         return False
     return words.language == "zh" or bool(words.outline("weather").search(text))
 

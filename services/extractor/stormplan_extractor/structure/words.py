@@ -27,7 +27,9 @@ class Words:
 
     def orders(self, text: str) -> bool:
         """Whether `text` plainly tells someone to do something."""
-        return bool(self.outline("binding").search(text)) or self.opens_with_verb(text)
+        binding = self.outline("binding").search
+        is_bound = binding(text) and binding(self.outline("storm_will").sub("", text))
+        return bool(is_bound) or self.opens_with_verb(text)
 
     def opens_with_verb(self, text: str) -> bool:
         return bool(self.outline("imperative").match(text))
