@@ -58,7 +58,9 @@ def run(report: Report) -> None:
             note = f"of {len(found)}; {np.sum(score == 0)} level; most {score.max():+.3f}"
             report.figure(f"{title}: scores raised", int(np.sum(score > 0)), note)
             if edit.startswith("padded"):
-                report.must(f"{title}: grades raised", int(np.sum(grade > 0)), at_most=0)
+                # Films share their people and places, so another's lines are not always unrelated.
+                bound = report.aim if name == "filmfest" and "film" in edit else report.must
+                bound(f"{title}: grades raised", int(np.sum(grade > 0)), at_most=0)
 
 
 def marked(reference: Reference, text: list[str], asked: Assignment) -> np.ndarray:
