@@ -5,6 +5,7 @@ import re
 import tempfile
 import time
 from collections.abc import Iterator
+from importlib.metadata import distribution
 from pathlib import Path
 
 import stormplan
@@ -70,7 +71,10 @@ def cases(file: str) -> Iterator[tuple[str, str, list[str]]]:
 def task(sp: Client, name: str) -> tuple[str, str]:
     if name.endswith(".pddl"):
         problem = shared() / "data/planning" / name
-        return problem.with_name("domain.pddl").read_text(), problem.read_text()
+        if name.startswith("unified_planning/"):
+            problem = Path(str(distribution("unified-planning").locate_file(name)))
+        domain = min(problem.parent.glob(f"{problem.name[:3]}-domain.pddl"), default=None)
+        return (domain or problem.with_name("domain.pddl")).read_text(), problem.read_text()
     stem, level = name.split(" ", 1)
     found = [*ROOT.glob(f"examples/{stem}"), *shared().glob(f"data/plans/*/{stem}.*")]
     review = sp.compiler.open_review(found[0].read_bytes(), found[0].name)

@@ -88,6 +88,7 @@ def asked(followed):
         ("转移群众后关闭大桥，不要停课。", ["转移群众", "关闭大桥", "!不要停课"]),
         ("Call the ships that do not leave.", ["Call the ships that do not leave"]),
         ("Look after the staff.", ["Look after the staff"]),
+        ("Organise shelter and feeding for all.", ["Organise shelter and feeding for all"]),
         ("甲队先开闸，乙队再巡堤。", ["甲队先开闸", "乙队巡堤"]),
         ("让学生别上学。", ["让学生别上学"]),
         ("鉴定房子还能不能住。", ["鉴定房子还能不能住"]),
@@ -130,6 +131,8 @@ def test_unsaid_steps_are_filled_in_and_marked(sp):
         ("If it rains, load package 1.", []),
         ("Load the piano onto truck 1.", []),
         ("Wash truck 1.", []),
+        ("Put parcel 1 in truck 1 and send it to l2.", ["(load p1 t1 l1)", "(drive t1 l1 l2)"]),
+        ("Truck 1 heads to l2, loads package 2.", ["(drive t1 l1 l2)", "(load p2 t1 l2)"]),
         ("Heave package 1 onto truck 1.", ["(load p1 t1 l1)"]),
         (
             "Trundle to location 2, then back to location 1.",

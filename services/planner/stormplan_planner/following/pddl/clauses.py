@@ -111,7 +111,10 @@ class _Reader:
         pieces = [("", first)]
         for joint, piece in zip(rest[::2], rest[1::2], strict=True):
             before = pieces[-1][1]
-            if self._forbids(piece) or (self._acts(before) and self._opens(joint, piece)):
+            # "Shelter and feeding" are two things, but "after opening X and closing Y" two acts.
+            gerund = self.cue("gerund").match(piece) and not self.cue("gerund").search(before)
+            opens = self._acts(before) and self._opens(joint, piece) and not gerund
+            if self._forbids(piece) or opens:
                 pieces.append((joint, piece))
             else:
                 pieces[-1] = pieces[-1][0], before + joint + piece
@@ -144,7 +147,7 @@ class _Reader:
             return (
                 not plural
                 or found[1].text in (*determiners, "to")
-                or not (self.duties or head.is_noun)
+                or not (self.duties or (head.is_noun and re.fullmatch(r"\d+|.", found[1].text)))
             )
         unknown = not (plural or head.senses or head.is_empty)
         follows = found[1].text in determiners or (joint.startswith(", and") and len(found) > 3)

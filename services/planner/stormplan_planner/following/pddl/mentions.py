@@ -89,8 +89,8 @@ class Objects:
         sorts = self.sorts[one], self.sorts[other]
         return sorts[0] == sorts[1] or bool(sorts[0] & sorts[1])
 
-    def is_person(self, name: str) -> bool:
-        return any(word.senses & {"nouns.people", "nouns.passenger"} for word in self.nouns[name])
+    def is_one(self, mention: Mention, senses: frozenset[str]) -> bool:
+        return any(word.senses & senses for word in self.nouns[min(mention.objects)])
 
     def called(self, noun: Word, among: Sequence[str] | None = None) -> list[str]:
         """Return the objects that a noun fits best, their own name's first word counting most."""

@@ -9,7 +9,7 @@ from stormplan.model.pddl import Atom, show
 from stormplan_planner.following.alignment.model import Floats
 from stormplan_planner.following.pddl.matching import CANDIDATES, Embed, Hints, Refused, Wish
 from stormplan_planner.following.pddl.mentions import Mention, Objects, name_words
-from stormplan_planner.following.pddl.requests import Request, read_request
+from stormplan_planner.following.pddl.requests import PEOPLE, VEHICLES, Request, read_request
 from stormplan_planner.following.pddl.roles import added, gained, roles
 from stormplan_planner.following.pddl.schemas import Meaning, likest
 from stormplan_planner.following.pddl.words import Word, content, language_in, listed
@@ -24,9 +24,7 @@ SAME_DOER = 0.35
 """For going on with the truck or rover that the clause before was about."""
 TAUGHT = 0.1
 """Accepted orders that speak this much for an action stand in for its verb."""
-VAGUE = frozenset(
-    f"nouns.{noun}" for noun in ("information", "people", "truck", "boat", "lift", "robot")
-)
+VAGUE = VEHICLES | PEOPLE | {"nouns.information"}
 """Many a domain has no object for these: "send the results", "take the lift to floor 2"."""
 
 
@@ -80,6 +78,9 @@ class Names:
     def _wish(self, request: Request, scores: dict[Operator, float], hints: Hints) -> Wish:
         """Return the actions that fit best, unless the words only hint at them."""
         ranked = sorted(scores, key=lambda operator: -scores[operator])
+        # An action on what "it" stands for comes before any on something else.
+        themed = [o for o in ranked if not request.themes.isdisjoint(o.action[1:])]
+        ranked = [o for o in themed if self._is_said(request, o, hints)] or ranked
         close = [o for o in ranked if scores[o] >= scores[ranked[0]] - MARGIN]
         said = [o for o in close if self._is_said(request, o, hints)]
         if not said:
@@ -98,6 +99,8 @@ class Names:
         """Whether the verb is the action's own, or the clause gives its outcome instead."""
         meaning = self._meanings[name := operator.action[0]]
         verbs = request.verbs
+        if verbs and "verbs.depart" in verbs[0].senses and _is_elsewhere(request, operator):
+            return False
         if not verbs or meaning.deed(verbs) or hints.learned.get(name, 0) > TAUGHT:
             return True
         if any(verb.stem == result.stem for verb in verbs for result in meaning.results):
@@ -218,3 +221,9 @@ class Names:
                     objects.alike(min(request.doers), min(m.objects)) for m in mentions
                 )
                 yield operator, score + 0.02 * len(kept) + SAME_DOER * doer
+
+
+def _is_elsewhere(request: Request, operator: Operator) -> bool:
+    """Whether it takes nothing away from what is named: to leave a room is not to leave a ball."""
+    named = request.themes.union(*(mention.objects for mention in request.mentions))
+    return bool(named) and all(named.isdisjoint(atom[1:]) for atom in operator.deletes)

@@ -10,8 +10,10 @@ from stormplan_planner.following.pddl.mentions import Mention, Objects
 from stormplan_planner.following.pddl.words import Word, content, listed, words
 
 MAX_WISHES = 200
-CARRYING = frozenset({"verbs.move", "verbs.release"})
+CARRYING = frozenset({"verbs.move", "verbs.release", "verbs.stack"})
 UNLOADING = frozenset({"verbs.unload", "verbs.release"})
+VEHICLES = frozenset(f"nouns.{noun}" for noun in ("truck", "plane", "boat", "lift", "robot"))
+PEOPLE = frozenset({"nouns.people", "nouns.passenger"})
 ARTICLES = "the", "a", "an", "some"
 
 
@@ -74,14 +76,19 @@ def read_request(objects: Objects, clause: str, hints: Hints) -> Request:
     mentions, rest = _named(objects, clause, hints.earlier)
     before = [objects.mentions(text)[0] for text in hints.earlier[::-1]]
     found, said = words(clause), {word.text.split()[-1] for word in rest}
+    verbs = _verbs(objects, rest, found[0] if found else None, len(mentions))
     themes = frozenset[str]()
     if said & listed("plural_pronouns") and (several := _several(objects, hints.earlier)):
         mentions = several + mentions
     elif said & listed("pronouns"):
         named = [*before, objects.mentions(hints.following)[0]]
-        themes = _antecedent(objects, found, said & listed("pronouns"), named)
+        if said & listed("pronouns") <= listed("place_pronouns"):
+            if not (themes := _place(objects, mentions, named)) and mentions:
+                raise Refused("unmatched", "no place was named before it; name the place")
+        elif not any(word.senses & VEHICLES and word not in verbs for word in found):
+            themes = _vehicle(objects, verbs, before)
+        themes = themes or _thing(objects, found, said - listed("place_pronouns"), named)
     doers = before[0][0].objects if before and before[0] else frozenset()
-    verbs = _verbs(objects, rest, found[0] if found else None, len(mentions))
     unloads = any(word.senses & UNLOADING for word in content(hints.following)[:1])
     unloads &= not objects.mentions(hints.following)[0]
     return Request(
@@ -95,17 +102,40 @@ def read_request(objects: Objects, clause: str, hints: Hints) -> Request:
     )
 
 
-def _antecedent(
+def _vehicle(
+    objects: Objects, verbs: Sequence[Word], before: list[list[Mention]]
+) -> frozenset[str]:
+    """In "load the box on truck 1 and send it to the depot", "it" is the truck."""
+    if not (verbs and before and "verbs.move" in verbs[0].senses):
+        return frozenset()
+    if verbs[0].senses & UNLOADING or verbs[0].text.partition(" ")[0].endswith("s"):
+        return frozenset()
+    named = (m.objects for m in before[0] if m.role != "from" and objects.is_one(m, VEHICLES))
+    return next(named, frozenset())
+
+
+def _place(
+    objects: Objects, own: Sequence[Mention], clauses: list[list[Mention]]
+) -> frozenset[str]:
+    """Return what "there" is: the last thing named, unless it was acted on as this one is."""
+    for mention in (mention for some in clauses for mention in some[::-1]):
+        if mention.role or not any(
+            objects.alike(min(mention.objects), min(m.objects)) for m in own
+        ):
+            return mention.objects
+    return frozenset()
+
+
+def _thing(
     objects: Objects, found: Sequence[Word], said: set[str], clauses: list[list[Mention]]
 ) -> frozenset[str]:
-    if said <= listed("place_pronouns"):
-        named = [mention for some in clauses for mention in some[::-1]]
-    else:
-        # "It" is no person, and plays the part that it played before: who acts, or what on.
-        acts, person = found[0].text in said, bool(said & listed("person_pronouns"))
-        ranked = (sorted(some, key=lambda m: (bool(m.role), m.leads != acts)) for some in clauses)
-        named = [mention for some in ranked for mention in some]
-        named.sort(key=lambda mention: objects.is_person(min(mention.objects)) != person)
+    """Return what "it" is: no person, and in the part that it played before."""
+    if not (said := said & listed("pronouns")):
+        return frozenset()
+    acts, person = found[0].text in said, bool(said & listed("person_pronouns"))
+    ranked = (sorted(some, key=lambda m: (bool(m.role), m.leads != acts)) for some in clauses)
+    named = [mention for some in ranked for mention in some]
+    named.sort(key=lambda mention: objects.is_one(mention, PEOPLE) != person)
     return named[0].objects if named else frozenset()
 
 
@@ -130,6 +160,9 @@ def _verbs(objects: Objects, said: Sequence[Word], opening: Word | None, named: 
         found = [Word("", "", frozenset({"verbs.move"}))]
     if all(word.is_light or word.is_empty for word in found[:1]):
         found += [word for word in nominal if not objects.called(word) or not word.is_noun]
+    if "to a " in " ".join(texts):
+        # To bring it to a stop is to stop it.
+        found = [word for word in nominal if texts[said.index(word) - 1] == "a"] or found
     if found and listed("into").intersection(texts) and found[0].senses <= CARRYING:
         found[0] = found[0]._replace(senses=CARRYING | {"verbs.load"})
     return found

@@ -135,9 +135,11 @@ def addressee(clause: str, bodies: Sequence[str], indexed: Texts) -> tuple[int, 
             return nobody
         count, rest = len(terms(name)), opening[len(name) :]
     else:
-        named = indexed.best(indexed.credits(said[:-1])) >= SAME_ROOT
-        sizes = named.cumprod(axis=0).sum(axis=0)
-        count = int(sizes.max())
+        credits = indexed.best(indexed.credits(said[:-1]))
+        named = (credits >= SAME_ROOT).cumprod(axis=0)
+        # The State Department is the body of that name, sooner than any state agency.
+        sizes = (named * credits).sum(axis=0)
+        count = int(named[:, sizes.argmax()].sum())
         first = words(opening)[0]
         rest = " ".join(term.form for term in said[count:])
         if not count or (first.text != "the" and (first.is_verb or first.is_empty)):

@@ -112,7 +112,8 @@ def words(text: str) -> list[Word]:
                 if (joined := (stems[at], stem(particle))) in entries:
                     key, said = joined, f"{tokens[at]} …{particle}"
         root = (stem(re.sub("(?<=....)(?:ation|ion|ment)s?$", "", said)),)
-        senses = entries.get(key) or entries.get(root, frozenset())
+        again = entries.get((stem(said.removeprefix("re")),), ()) if len(said) > 5 else ()
+        senses = entries.get(key) or entries.get(root) or frozenset(s for s in again if s[0] == "v")
         if tokens[at - 1 : at] == ["the"] and said.endswith("ing") and tokens[at + 1 :]:
             # "The loading area" loads nothing.
             senses = frozenset(sense for sense in senses if sense.startswith("nouns."))
