@@ -8,7 +8,7 @@ import pytest
 
 import stormplan
 from drill import faults
-from drill.caller import Stuck
+from drill.caller import Caller, Stuck
 from drill.night import Night
 from drill.outcome import mistakes
 from drill.play import Play
@@ -18,6 +18,7 @@ from stormplan.bus.local import LocalBus
 from stormplan.client.desk import Desk
 from stormplan.client.ingest import Ingest
 
+pytestmark = pytest.mark.slow
 NIGHT = Night(messages=60, scenes=2)
 
 
@@ -25,9 +26,9 @@ NIGHT = Night(messages=60, scenes=2)
 def played(tmp_path_factory):
     """Play the night in process, and give the mistakes and the record."""
 
-    def play(patience=120):
+    def play():
         with stormplan.connect(data=tmp_path_factory.mktemp("night")) as sp:
-            (night := Play(sp, NIGHT, patience)).whole()
+            (night := Play(sp, NIGHT)).whole()
             return mistakes(night), snapshot(sp)
 
     return play
@@ -71,16 +72,19 @@ def test_a_doubled_effect_and_an_altered_message_fail_both_checks(played, record
 
 @pytest.mark.parametrize(("subject", "missed"), [("triaged", "triage"), ("advice", "advice")])
 def test_work_that_the_bus_loses_is_missed(tmp_path, monkeypatch, subject, missed):
-    publish = LocalBus.publish
+    publish, until = LocalBus.publish, Caller.until
 
     def losing(bus, messages):
         publish(bus, [message for message in messages if message.subject != subject])
 
+    def impatient_only_for_it(caller, what, look):
+        return until(Caller(1) if what.startswith(f"the {missed}") else caller, what, look)
+
+    monkeypatch.setattr(Caller, "until", impatient_only_for_it)
     with stormplan.connect(data=tmp_path) as sp:
         (play := Play(sp, NIGHT)).open()
         monkeypatch.setattr(LocalBus, "publish", losing)
         play.wave(0)
-        play.caller.patience = 3
         with pytest.raises(Stuck, match=f"in vain for the {missed}"):
             play.settle(0)
 
