@@ -227,12 +227,16 @@ def test_a_generated_trigger_is_met_exactly_when_its_figures_are():
         "预报未来{h}小时内，有中心风力{f}级及以上热带气旋登陆或严重影响我市。",
         "中心附近最大风力达{f}级以上的台风将于{h}小时内登陆本县;",
         "预计{h}h内热带气旋（风力≥{f}级）在我省沿海登陆",
+        "预计不超过{h}小时，有中心风力不低于{f}级的热带气旋登陆我省。",
+        "台风中心风力{f}级以上、18级以下，预计{h}小时内登陆我省。",
         "A storm of force {f} or more is forecast to make landfall within {h} hours.",
     ]
     situations = [
         "台风中心风力{f}级，预计{h}小时后登陆。",
         "预计{h}个小时后在我市登陆，登陆时风力{f}级",
         "Landfall in {h} hrs, with Beaufort force {f} near the centre.",
+        "A bulletin, issued 2 hours ago, has a storm of force {f} landing in {h} hours.",
+        "A storm of force {f} lands in {h} hours, and its rain will last for 5 hours.",
     ]
     for _ in range(150):
         (floor, force), (window, hours) = (

@@ -135,6 +135,9 @@ def _arrivals(passage: Passage, grades: dict[Mention, float | None]) -> list[Arr
         else:
             loose.append(time)
     for time in loose:
+        # In "the advisory, issued 2 hours ago, has gales in 40 hours", nothing has landed.
+        if time.name == "past" and any(arrival.likely > 0 for arrival in arrivals):
+            continue
         clause = passage.clause_at(time.start)
         beside = [m for step in (-1, 1) for m in near(time, clause + step) if m not in timed]
         is_own = any(passage.clause_at(m.start) == clause for m in passage.of("sea", "class"))

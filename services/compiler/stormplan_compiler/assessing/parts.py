@@ -102,7 +102,11 @@ def _test(passage: Passage, mention: Mention, below: Below) -> Test | None:
             storms = [m for m in passage.of("class", "cyclone") if m.start < mention.end + 8]
             is_own = (storms or not clause.isascii()) and not _defines_signal(passage, mention)
             name = name or ("centre" if is_own else "local")
-            is_ceiling = passage.says("below", mention) or passage.says("ceiling", mention)
+            is_ceiling = not _is_floor(passage, mention)
+            # Of "force 8 or more and under force 10", only the floor starts the level.
+            earlier = (wind for wind in passage.of("wind") if wind.start < mention.start)
+            if is_ceiling and any(_is_floor(passage, wind) for wind in earlier):
+                return None
             ground = ground_of(passage, mention) if name == "local" else set()
             return Test("wind", 0 if is_ceiling else low, name, places=frozenset(ground))
         case "hours" if below.is_past(passage, mention):
@@ -132,6 +136,10 @@ def _test(passage: Passage, mention: Mention, below: Below) -> Test | None:
         case "sea" if cue("enters").search(clause):
             return Test("sea", name=name)
     return None
+
+
+def _is_floor(passage: Passage, wind: Mention) -> bool:
+    return not (passage.says("below", wind) or passage.says("ceiling", wind))
 
 
 def _defines_signal(passage: Passage, wind: Mention) -> bool:
