@@ -81,7 +81,7 @@ class Passage:
         for rewrites in both("weather", "rewrites"):
             for words, replacement in rewrites.items():
                 text = re.sub(words, replacement, text)
-        self.text = self.rest = text
+        self.text = self.rest = pattern("weather", "days_and_hours").sub(_in_hours, text)
         """`rest` is the text with blanks where something was understood."""
         ends = rf"[,;。!?]|\.(?!\d)(?<!no\.)(?<!cat\.)|{pattern('weather', 'clause_ends').pattern}"
         self._ends = [0, *(end.end() for end in re.finditer(ends, self.text)), len(self.text) + 1]
@@ -272,6 +272,11 @@ def _form(form: str) -> re.Pattern[str]:
         words = "|".join(word for entries in both("weather", name) for word in entries)
         form = form.replace(mark, f"(?:{words})")
     return re.compile(whole(form))
+
+
+def _in_hours(span: re.Match[str]) -> str:
+    days, hours = map(int, filter(None, span.groups()))
+    return f"{24 * days + hours} hours" if span[0].isascii() else f"{24 * days + hours}小时"
 
 
 def _range(match: re.Match[str]) -> tuple[float, float]:

@@ -7,7 +7,7 @@ from math import inf
 from typing import Literal
 
 from stormplan.model.passage import ANY, BEAUFORT, DIRECT, LANDFALL
-from stormplan_compiler.assessing.estimates import GRADES, Estimate, Outlook
+from stormplan_compiler.assessing.estimates import GRADES, GUST_FACTOR, Estimate, Outlook
 from stormplan_compiler.assessing.statements import Remark
 
 _COLOURS = {0.5: "white", 1: "blue", 2: "yellow", 3: "orange", 4: "red"}
@@ -151,8 +151,7 @@ class Test:
             return self._reached(there[0] if there else values.get(self.name))
         if (local := values.get("local")) is None:
             return Truth.OPEN
-        # Gusts reach the sustained wind for certain, and up to half as much again.
-        return self._reached(Estimate(local.likely, local.worst * 1.5))
+        return self._reached(Estimate(local.likely, local.worst * GUST_FACTOR))
 
     def _unnamed_warning(self, values: dict[str, Estimate]) -> Estimate | None:
         is_coloured = not any(

@@ -12,6 +12,8 @@ GRADES = {
     "none": 0.0, "slight": 1.0, "affects": ANY, "considerable": 3.0, "serious": SERIOUS,
     "landfall": LANDFALL, "direct": DIRECT,
 }  # fmt: skip
+GUST_FACTOR = 1.5
+"""The most by which gusts are taken to exceed the sustained wind."""
 
 
 class Estimate(NamedTuple):

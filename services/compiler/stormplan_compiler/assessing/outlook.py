@@ -21,6 +21,7 @@ from stormplan.model.passage import (
 from stormplan_compiler.assessing.course import read_course
 from stormplan_compiler.assessing.estimates import (
     GRADES,
+    GUST_FACTOR,
     Arrival,
     Estimate,
     Home,
@@ -221,7 +222,11 @@ def _consequences(found: Outlook) -> None:
         found.arrivals = [Arrival(DIRECT, math.inf, math.inf)]
         values.setdefault("local", Estimate(0, 0))
     centre, local = values.get("centre"), values.get("local")
-    if centre and not local:
+    if not local and (gust := values.get("gust")):
+        # Gusts say more of the area's wind than the storm's own strength does.
+        values["local"] = Estimate((gust.likely or 0) / GUST_FACTOR, gust.worst)
+        found.inferred.add("local")
+    elif centre and not local:
         is_close = not impact or (impact.likely or 0) >= SERIOUS
         # A storm that only brushes the area is taken to bring gales at most.
         likely = centre.likely if is_close else min(centre.likely or 0, BEAUFORT[8] + _ROUNDING)

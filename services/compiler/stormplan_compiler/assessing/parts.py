@@ -214,6 +214,8 @@ def joint_of(between: str) -> Joint:
     has_or, has_and = (list(pattern("triggers", word).finditer(between)) for word in ("or", "and"))
     if has_and and not (has_or and has_or[-1].start() > has_and[-1].start()):
         return "and"
+    if has_or and pattern("triggers", "attached").match(between[has_or[-1].end() :].lstrip()):
+        return "and"
     if re.search(r"[;。]|\.(?!\d)", between):
         return "; or" if has_or or ";" in between else "and"
     if has_or and re.search(rf", ?{pattern('triggers', 'or').pattern}", between):

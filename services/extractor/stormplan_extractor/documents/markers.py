@@ -18,7 +18,9 @@ _BULLET = re.compile(
 )
 _DECIMAL = re.compile(r"(\d{1,2}(?:[.．]\d{1,2}){1,7})(?![\d%])[.．、]?\s*")
 # "1.24小时内" is item 1 and 24 hours: nobody forecasts for 1.24 hours, or counts 2.2 cities.
-_BEFORE_COUNT = re.compile(r"(\d)[.．](?=(?:[12369]|12|18|24|36|48|72)小时|\d\d?[个座])")
+_BEFORE_COUNT = re.compile(
+    r"(\d)[.．](?=(?:[12369]|12|18|24|36|48|72)小时|\d\d?(?:[个座]|条[以主大中小重河]))"
+)
 _ENCLOSED = re.compile(rf"([(（]?)\s?({_COUNT})\s?([)）]|[.．、](?!\d{{1,2}}(?:\W|$)))\s*")
 _CIRCLED = re.compile(r"([①-⑳]|[⑴-⒇]|[⒈-⒛]|[㈠-㈩])[、.]?\s*")
 _BARE = re.compile(rf"(\d{{1,2}})(?:\s+(?=[A-Z])|\s*(?=[{HAN}]))")

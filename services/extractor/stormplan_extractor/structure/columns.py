@@ -9,6 +9,7 @@ from unicodedata import normalize
 from stormplan_extractor.documents.blocks import Cell, join_lines
 from stormplan_extractor.documents.markers import marker_of
 from stormplan_extractor.structure.bodies import in_charge, is_body, names_in_cell
+from stormplan_extractor.structure.hazards import hazards_named
 from stormplan_extractor.structure.levels import TIMETABLE, levels_named
 from stormplan_extractor.structure.thresholds import is_condition, with_label
 from stormplan_extractor.structure.words import Words
@@ -153,7 +154,9 @@ def _settle_conditions(
         if any(m.scale == TIMETABLE for m in levels_named(text_of(cell), words)[:1])
     }
     main = min(levels, key=lambda column: (column in timed, column in weather))
-    for column in weather if main not in timed else ():
+    hazards = [c for c, t in enumerate(titles) if hazards_named(t, words) and not role_of(t, words)]
+    # Beside the storms that start each level, a column "Floods" gives the floods that do.
+    for column in weather + hazards if weather and main not in timed else ():
         roles[column] = "level" if column == main else "trigger"
 
 

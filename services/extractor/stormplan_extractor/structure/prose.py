@@ -131,6 +131,7 @@ def _sentence(
     named = started(sentence, words)
     if opening and set(named) & set(levels_named(opening[0], words, alone=False)):
         return None
+    named = [mention for mention in named if mention.scale == "response"] or named
     if len(named) != 1 or not _is_about(named, node) or not is_weather(sentence, words):
         return None
     is_called = words.outline("calls_for").search(sentence)

@@ -79,6 +79,8 @@ def _of_siblings(parent: Node, words: Words) -> Iterator[_Series]:
     for node in _side_by_side(parent) if not parent.in_table else ():
         label = _label(node.text, words)
         under = islice((other.text for other in node.descendants() if other.text), 2 * _PREAMBLE)
+        if node.mentions and words.ladders("ordinal").match(label):
+            continue
         if _is_name(label, words) and (node.children or label != node.text):
             is_title = node.kind == "heading" and node.rank != RUN_IN
             shape = node.series[0] or ("title" if is_title else "label")

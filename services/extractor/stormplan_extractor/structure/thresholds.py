@@ -74,7 +74,8 @@ def is_condition(text: str, words: Words) -> bool:
         return False
     passage = passage_of(text)
     subject = re.split("[:;]", passage.text[: passage.mentions[0].start])[-1]
-    return words.length(subject) <= 4 or bool(words.outline("forecast").search(text))
+    cues = (words.outline(key).search(text) for key in ("forecast", "countdown"))
+    return words.length(subject) <= 4 or any(cues)
 
 
 def with_label(text: str, label: str, words: Words) -> str:
