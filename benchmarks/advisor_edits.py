@@ -28,7 +28,7 @@ class Remembering(Embedder):
     def __init__(self) -> None:
         super().__init__(store.EMBEDDER)
         once = cache(super().embed)
-        self.embed = lambda text, words: once(text, tuple(words))
+        self.embed = lambda text, words: once(text, tuple(words))  # type: ignore[method-assign]
 
 
 def run(report: Report) -> None:
