@@ -1,5 +1,5 @@
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 from pathlib import Path
 
@@ -84,6 +84,19 @@ def test_planning_fills_in_the_way_to_a_name_never_seen(model):
     assert Decoder(model, street, GREEDY).follow(2, order).state != 4
 
 
+def test_decoys_teach_a_name_to_count_where_the_state_left_no_choice():
+    street = Street(("inn", "mill", "forge", "bank"))
+    shown = [
+        Demonstration(street, 0, say("visit mill"), [1]),
+        Demonstration(street, 3, say("visit forge"), [-1]),
+    ]
+    worth = []
+    for decoys in 0, 1:
+        model = train(shown, Training(penalty=0.01, decoys=decoys))
+        worth.append(model.meanings(say("visit")[0])[0, model.labels[NAMED]])
+    assert worth[0] == 0 < worth[1]
+
+
 def test_a_saved_model_is_the_same(model):
     loaded = Model.from_bytes(model.to_bytes())
     assert (loaded.words, loaded.labels) == (model.words, model.labels)
@@ -100,6 +113,7 @@ def test_a_fold_of_each_benchmark_is_learned(world, metric, least):
     benchmark.folds = benchmark.folds[:1]
     if world == "sail":
         benchmark.rows, benchmark.paragraphs = benchmark.rows[::2], benchmark.paragraphs[:5]
+        benchmark.training = replace(benchmark.training, decoys=1)
     assert evaluate(benchmark)["model"][metric] >= least
 
 

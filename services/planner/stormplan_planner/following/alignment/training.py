@@ -1,7 +1,8 @@
 """Learning from demonstrations, by turns: weights by L-BFGS, then alignments by Viterbi."""
 
+import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,7 @@ from stormplan_planner.following.alignment.model import (
     Options,
     numbered,
 )
-from stormplan_planner.following.alignment.world import Demonstration, Phrase, World
+from stormplan_planner.following.alignment.world import Demonstration, Graph, Phrase, World
 
 Place = tuple[World, Any]
 Choice = tuple[list[Phrase], int]
@@ -31,6 +32,9 @@ class Training:
     """The strength of the L2 penalty."""
     rarest: int = 1
     """A word that is seen less often gets no weights."""
+    decoys: int = 0
+    """How many other states' actions each step is set against. They teach how well a sentence fits
+    a state at all, by which a later sentence can undo a wrong turn."""
     lexical: bool = True
     """False learns only the path score, and how far each word makes a name count."""
 
@@ -63,7 +67,10 @@ def train(
     labels = [NAMED, *sorted({label for node in nodes for label in node.labels})]
     weights = np.zeros((len(words), len(labels)), np.float32)
     model = Model(numbered(words), numbered(labels), weights, grounded)
-    options = {at: Options(model, at[0].actions(at[1]), some) for at, some in graphs.items()}
+    options = {
+        at: Options(model, at[0].actions(at[1]), some)
+        for at, some in _contrasts(graphs, training.decoys)
+    }
 
     sizes = [(len(one.sentences), len(one.plan)) for one in shown]
     alignments = [[i * n // m for i in range(m)] for m, n in sizes]
@@ -88,6 +95,17 @@ def _places(demonstration: Demonstration) -> Iterator[Place]:
         state = world.apply(state, action)
 
 
+def _contrasts(
+    graphs: Mapping[Place, list[Graph]], decoys: int
+) -> Iterator[tuple[Place, list[Graph]]]:
+    """Yield each place with its own actions' graphs, then those of some others in its world."""
+    chance = random.Random(0)
+    for at, own in graphs.items():
+        others = [other for other in graphs if other[0] is at[0] and other != at] if decoys else []
+        chosen = chance.sample(others, min(decoys, len(others)))
+        yield at, [*own, *(graph for other in chosen for graph in graphs[other])]
+
+
 def _realign(model: Model, one: Demonstration, path: Sequence[Place]) -> list[int]:
     graphs = [one.world.graph(at[1], action) for at, action in zip(path, one.plan, strict=True)]
     steps = Options(model, one.plan, graphs)
@@ -97,7 +115,7 @@ def _realign(model: Model, one: Demonstration, path: Sequence[Place]) -> list[in
 def _weigh(
     model: Model, groups: Sequence[tuple[Options, list[Choice]]], training: Training
 ) -> None:
-    """Make each step that was taken likely, against the others that its state allowed."""
+    """Make each step that was taken likely, against the others that it is set beside."""
     from scipy.optimize import minimize
     from scipy.sparse import csr_array
 

@@ -108,8 +108,8 @@ def _words(text: str) -> list[str]:
 
 
 class MapTask:
-    training = Training(rounds=2, iterations=25, penalty=4.0, rarest=100, lexical=False)
-    search = Search(beam=12, gap=1, shares=True, toll=1.5)
+    training = Training(rounds=2, iterations=25, penalty=4.0, rarest=400, lexical=False)
+    search = Search(beam=20, gap=2, shares=True, toll=1.5)
     folds = ("test",)
 
     def __init__(self, folder: Path) -> None:

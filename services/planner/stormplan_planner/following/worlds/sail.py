@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from stormplan.model.language import HAN, Language, pattern
+from stormplan.model.language import HAN, Language, lexicon, pattern
 from stormplan_planner.following.alignment.decoding import Decoder, Search
 from stormplan_planner.following.alignment.model import Model
 from stormplan_planner.following.alignment.training import Training
@@ -142,20 +142,31 @@ def parse(text: str, language: Language) -> Sentence:
     text = re.sub(pattern(language, "orders", "articles"), " ", text.lower())
     text = re.sub(pattern(language, "orders", "phrase_starts"), r",\g<0>", text)
     pieces = [re.findall(f"[{HAN}]|[a-z]+|\\d+", piece) for piece in re.split("[,.;，。]", text)]
-    pieces = [[word[:5] for word in piece] for piece in pieces if piece]
+    counts = lexicon(language, "orders")["counts"]
+    pieces = [[counts.get(word, word)[:5] for word in piece] for piece in pieces if piece]
     phrases = []
     for number, words in enumerate(pieces):
         place = "" if len(pieces) == 1 else "<" if number < len(pieces) / 2 else ">"
         pairs = map(" ".join, pairwise(words))
         phrases.append((*words, *pairs, *(place + word for word in words if place)))
-    return (*phrases, (f"<{min(len(pieces), 6)} phrases>",))
+    outline = _outline([word for piece in pieces for word in piece], language)
+    return (*phrases, (f"<{min(len(pieces), 6)} phrases>", *outline))
+
+
+def _outline(words: list[str], language: Language) -> list[str]:
+    """Return the order of a sentence's turns and walks, whatever else it says."""
+    classes = lexicon(language, "orders")["route_words"].items()
+    kinds = {word[:5]: kind for kind, some in classes for word in some.split()}
+    said = [kinds[word] for word in words if word in kinds]
+    ends = [f"^{words[0]}", f"${words[-1]}"] if words else []
+    return [*ends, *map(">".join, pairwise(["^", *said, "$"])), "=" + ">".join(said)]
 
 
 class Sail:
     """Three folds, each of which tests on one maze."""
 
-    training = Training(rounds=1, iterations=60, penalty=4.0, rarest=4)
-    search = Search(beam=8, local=0.5)
+    training = Training(rounds=1, iterations=60, penalty=4.0, rarest=2, decoys=6)
+    search = Search(beam=8, local=0.4)
 
     def __init__(self, folder: Path, language: Language = "en") -> None:
         self.mazes = {row["map"]: Maze(row) for row in read_rows(folder / "maps.jsonl")}
