@@ -176,6 +176,9 @@ class RemoteTransport:
         ours = any(item.key == wire.OURS for item in error.trailing_metadata() or ())
         if code == grpc.StatusCode.DEADLINE_EXCEEDED:
             return Overdue()
+        # gRPC itself cancels a call that reaches a server just as it begins to stop.
+        if code == grpc.StatusCode.CANCELLED and method.is_unary and not ours:
+            code, details = grpc.StatusCode.UNAVAILABLE, "the call was cut off; call again"
         if ours or code != grpc.StatusCode.UNAVAILABLE:
             return wire.from_status(code, details)
         if method.service in self.addresses:
