@@ -99,6 +99,8 @@ class Examiner:
         # "The police close the road and post a guard" goes on speaking to the police.
         addressed = named if skip else 0.8 * addressee(before, self._bodies, self._actors)[1]
         asked, things = parts(clause, said, skip)
+        short = 1 / max(1, sum(term.size for term in said[skip:]))
+        chinese = float(language_in(clause) == "zh")
         credits = self._works.credits(said)
         in_work = self._works.best(credits)
         in_actor = self._actors.best(self._actors.credits(said))
@@ -130,6 +132,7 @@ class Examiner:
             own_weights = self._rarity(own, self._works.best(self._works.credits(own)))
             once = _one_for_one(alike, said, own)
             deed, deeds = compare_verbs(said, asked, own, alike)
+            common = self._commonness(work)
             for row in np.flatnonzero(self._wording == work).tolist():
                 body = self._body[row]
                 had = np.maximum(once, in_actor[:, body])
@@ -147,9 +150,9 @@ class Examiner:
                     stranger=float(bool(skip) and not concerned),
                     addressed=float(addressed[body]),
                     barred=float(self._barred[row]),
-                    common=self._commonness(work),
-                    short=1 / max(1, sum(term.size for term in said[skip:])),
-                    chinese=float(language_in(clause) == "zh"),
+                    common=common,
+                    short=short,
+                    chinese=chinese,
                 )
         return evidence
 
