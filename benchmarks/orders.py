@@ -73,6 +73,8 @@ def task(sp: Client, name: str) -> tuple[str, str]:
         problem = shared() / "data/planning" / name
         if name.startswith("unified_planning/"):
             problem = Path(str(distribution("unified-planning").locate_file(name)))
+        elif name.startswith("orders_tasks/"):
+            problem = Path(__file__).parent / name
         domain = min(problem.parent.glob(f"{problem.name[:3]}-domain.pddl"), default=None)
         return (domain or problem.with_name("domain.pddl")).read_text(), problem.read_text()
     stem, level = name.split(" ", 1)
