@@ -119,6 +119,11 @@ class Passage:
         end = self._ends[self.clause_at(position - 1) + 1]
         return self.text[position : min(end, position + _CONTEXT)]
 
+    def reach(self, mention: Mention) -> tuple[int, int]:
+        """Return where the words that can bear on a mention start and end."""
+        before, after = self.before(mention.start), self.after(mention.end)
+        return mention.start - len(before), mention.end + len(after)
+
     def says(self, name: str, at: Mention) -> bool:
         """Whether a cue stands right before or right after a mention."""
         return bool(
@@ -129,8 +134,16 @@ class Passage:
     def denies(self, mention: Mention) -> bool:
         if mention.kind in ("class", "cyclone"):
             return bool(cue("no_storm").search(self.before(mention.start)))
+        start, end = self.reach(mention)
+        before, after = self.rest[start : mention.start], self.rest[mention.end : end]
+        is_negated = cue("not_before").search(before) or cue("not_after").match(after)
         # "Not for another two days" says when, and denies nothing.
-        return self.says("not", mention) and not cue("delayed").search(self.clause(mention.start))
+        return bool(is_negated) and not cue("delayed").search(self.clause(mention.start))
+
+    def reports(self, change: str, start: int = 0, end: int | None = None) -> bool | None:
+        """Whether a change has been made, and is not only foreseen or denied; None if unsaid."""
+        found = cue(change).finditer(self.text, start, len(self.text) if end is None else end)
+        return max((not cue("pending").search(self.before(m.start())) for m in found), default=None)
 
     def _take(self, words: re.Pattern[str] | str) -> Iterator[re.Match[str]]:
         for match in list(re.finditer(words, self.rest)):
@@ -156,7 +169,7 @@ class Passage:
         for form in (form for forms in both("weather", "warnings") for form in forms):
             for match in self._take(_form(form)):
                 ranks = looked_up("ranks", match[0])
-                last = ranks[-1] if cue("lowered").search(match[0]) else max(ranks)
+                last = ranks[-1] if self.reports("replaced", *match.span()) else max(ranks)
                 for kind in looked_up("warning_kinds", match[0]) or [""]:
                     yield Mention("warning", *match.span(), min(ranks), last, kind)
         for words, (scale, rank, *implied) in table("weather", "bulletins"):

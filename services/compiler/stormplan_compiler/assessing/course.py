@@ -1,6 +1,7 @@
 """What a situation says the storm does to the plan's area, and when."""
 
 import re
+from math import inf
 
 from stormplan.model.language import lexicon
 from stormplan.model.passage import (
@@ -25,7 +26,7 @@ def read_course(passage: Passage, found: Outlook, home: Home) -> None:
     felt = {passage.clause_at(mention.start) for mention in local}
     grades: dict[Mention, float | None] = {}
     spoken, doubtful, lands = [], False, True
-    for mention in passage.of("impact", "arrival"):
+    for mention in _lasting(passage, home):
         clause = passage.clause(mention.start)
         grade: float | None = mention.low
         if mention.kind == "arrival":
@@ -69,6 +70,23 @@ def read_course(passage: Passage, found: Outlook, home: Home) -> None:
     elif doubtful or not lands:
         found.values["impact"] = Estimate(ANY if doubtful else 1.0, 4.5)
     found.arrivals = _arrivals(passage, grades)
+
+
+def last_landfall(passage: Passage, home: Home) -> float:
+    """Return where the words on landfalls end, if one of them is in the plan's area."""
+    landfalls = [m for m in passage.of("impact") if m.low >= LANDFALL and not passage.denies(m)]
+    is_here = any(not _is_elsewhere(passage, landfall, home) for landfall in landfalls)
+    return landfalls[-1].end if is_here else inf
+
+
+def _lasting(passage: Passage, home: Home) -> list[Mention]:
+    """Return the impacts, but for a "none so far" that is followed by what is to come."""
+    mentions = passage.of("impact", "arrival")
+    calm = {m for m in mentions if passage.denies(m) or (m.kind == "impact" and m.low < ANY)}
+    coming = (m for m in mentions if m not in calm and not _is_elsewhere(passage, m, home))
+    last = max((mention.start for mention in coming), default=0)
+    past = {m for m in calm if m.start < last and cue("so_far").search(passage.clause(m.start))}
+    return [mention for mention in mentions if mention not in past]
 
 
 def _landfall_words(passage: Passage, mention: Mention) -> str:

@@ -14,6 +14,7 @@ from stormplan.model.passage import pattern
 from stormplan.model.reading import Ladder, Reading, Trigger
 from stormplan.model.script import Script, as_usual, as_written
 from stormplan_compiler.assessing.conditions import Branch, Choice, Test, Truth, described
+from stormplan_compiler.assessing.definitions import with_definitions
 from stormplan_compiler.assessing.estimates import Home, Outlook, provinces_in
 from stormplan_compiler.assessing.findings import Finding, judge, of_too_weak_storm
 from stormplan_compiler.assessing.outlook import outlook
@@ -131,7 +132,7 @@ def _ladders(reading: Reading) -> dict[Ladder, list[Trigger]]:
     """Return each ladder's triggers. One that several hazards share joins each of theirs."""
     ladders: dict[Ladder, list[Trigger]] = {own: [] for own in reading.ladders + reading.scales}
     stated = {(trigger.hazard, trigger.level) for trigger in reading.triggers}
-    for trigger in reading.triggers:
+    for trigger in with_definitions(reading):
         if is_lead_in(trigger.quote):
             continue
         fitting = [ladder for ladder in ladders if trigger.level in ladder.levels]

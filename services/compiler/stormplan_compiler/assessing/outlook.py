@@ -18,7 +18,7 @@ from stormplan.model.passage import (
     cue,
     looked_up,
 )
-from stormplan_compiler.assessing.course import read_course
+from stormplan_compiler.assessing.course import last_landfall, read_course
 from stormplan_compiler.assessing.estimates import (
     GRADES,
     GUST_FACTOR,
@@ -49,7 +49,7 @@ def outlook(text: str, weather: Weather, home: Home) -> Outlook:
     _figures(passage, found)
     found.is_forecast = bool(cue("forecast").search(passage.text))
     is_ahead = any(0 < arrival.likely < math.inf for arrival in found.arrivals)
-    found.is_over = bool(cue("ended").search(passage.text)) and not (
+    found.is_over = bool(passage.reports("ended")) and not (
         is_ahead or cue("still").search(passage.text)
     )
     _fields(weather, found)
@@ -69,33 +69,42 @@ def _greatest(estimates: list[Estimate]) -> Estimate:
     return Estimate(max(e.likely or 0 for e in estimates), max(e.worst for e in estimates))
 
 
-def _is_after_landfall(passage: Passage, mention: Mention, home: Home) -> bool:
+def _is_after_landfall(passage: Passage, mention: Mention, home: Home, landed: float) -> bool:
     """Whether a strength is the storm's once it has landed here, when the harm is done."""
     before = passage.before(mention.start)
     is_later = cue("later").search(
         before if not before.isascii() else passage.clause(mention.start)
     )
     places = provinces_in(before)
-    return bool(is_later) and (not places or bool(places & home.provinces))
+    if is_later:
+        return not places or bool(places & home.provinces)
+    # A bulletin follows the storm's course: it lands, and then it weakens.
+    is_weaker = mention.start >= landed and cue("weakens").search(before)
+    return bool(is_weaker) and not cue("first").search(passage.clause(mention.start))
 
 
 def _winds(passage: Passage, found: Outlook, home: Home) -> None:
     said, limits = [], []
+    landed = last_landfall(passage, home)
     for mention in passage.of("wind", "class"):
         is_named = mention.kind == "class" or mention.high == 99
         if passage.says("below", mention) or (is_named and passage.denies(mention)):
             limits.append(mention)
-        elif not _is_after_landfall(passage, mention, home):
+        elif not _is_after_landfall(passage, mention, home, landed):
             said.append(mention)
     winds = [mention for mention in said if mention.kind == "wind"]
     centre = [m for m in said if m.name in ("centre", "")]
     for role in ("local", "gust"):
         own = [m for m in winds if m.name == role]
+        # "Under 20 knots now, and 60 knots tonight" puts no bound on tonight's gusts.
+        felt = found.values.get("local", Estimate(0, 0)).likely or 0
+        bounds = (m for m in limits if m.kind == "wind" and m.name in (role, ""))
+        caps = [bound.low - 0.1 for bound in bounds if bound.low > felt]
         # In "gale force winds of 40 knots" the figure says more than the name.
         if estimates := [_estimate(m) for m in [m for m in own if m.high < 99] or own]:
             least = max(mention.low for mention in own) if role == "local" else 0
             found.values[role] = _greatest([*estimates, Estimate(least, least)])
-        elif caps := [m.low - 0.1 for m in limits if m.kind == "wind" and m.name in (role, "")]:
+        elif caps:
             found.values[role] = Estimate(min(caps), min(caps))
     local = [mention for mention in winds if mention.name == "local"]
     if at_sea := [mention for mention in local if ground_of(passage, mention) == {"at sea"}]:
@@ -127,12 +136,15 @@ def _figures(passage: Passage, found: Outlook) -> None:
         name = mention.name
         if mention.kind == "warning":
             name = f"{name or ('typhoon' if found.cyclone else 'any')} warning"
-        is_lifted = mention.kind == "warning" and passage.denies(mention)
+        start, end = passage.reach(mention)
+        lifts = passage.reports("lifted", start, end)
+        is_lifted = mention.kind == "warning" and passage.denies(mention) and lifts is not False
         is_less = mention.kind == "measure" and passage.says("below", mention)
         value = 0 if is_lifted else mention.high - 0.01 * is_less
         earlier = found.values.get(name, Estimate(value, value))
-        is_lowered = cue("lowered").search(passage.before(mention.start))
-        value = value if is_lowered else max(value, earlier.worst)
+        is_ended = is_lifted and lifts and earlier.worst == mention.high
+        if not (is_ended or passage.reports("replaced", start, mention.start)):
+            value = max(value, earlier.worst)
         found.values[name] = Estimate(value, value)
         if not is_lifted and (mention.name in CYCLONE_WARNINGS or "notice" in mention.name):
             found.cyclone = True
