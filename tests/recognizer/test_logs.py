@@ -38,6 +38,15 @@ def test_a_log_reads_the_same_however_it_was_saved(data):
     assert read_examples(EventLog(data)) == CLEAN
 
 
+@pytest.mark.parametrize(
+    ("ids", "cases"),
+    [(("east", "East.", "ｅａｓｔ"), 1), (("Town 1", "town  1"), 1), (("k3f9", "k3F9"), 2)],
+)
+def test_a_case_named_in_words_is_one_case_however_it_is_typed(ids, cases):
+    rows = "case,activity\n" + "".join(f"{one},warn\n" for one in ids)
+    assert len(read_log(EventLog(data=rows.encode(), name="log.csv"))) == cases
+
+
 def test_columns_can_be_named_and_events_sorted_by_time():
     data = b"who,what,why,when\n1,b,g,2024-09-06 10:00\n1,a,g,2024-09-06 09:00\n"
     log = EventLog(data, case="who", activity="what", goal="why", time="when")

@@ -14,6 +14,7 @@ from stormplan.model.goals import EventLog
 from stormplan.tables import Table, read_table
 from stormplan.tables.sheets import MAX_ROWS
 from stormplan_recognizer.nets.net import Example
+from stormplan_recognizer.spelling import unified_ids
 
 ALIASES = {
     "case": ("case:concept:name", "case id", "trace id", "案例", "案例编号"),
@@ -49,7 +50,7 @@ def _table(data: bytes, log: EventLog, goals: bool) -> list[Case]:
     optional = [] if log.time or "time" in columns else ["time"]
     others |= {name: ALIASES[name] for name in optional}
     table = read_table(data, log.name, required, optional, others, others=False)
-    names, activities = table.columns[columns[0]], table.columns[columns[1]]
+    names, activities = unified_ids(table.columns[columns[0]]), table.columns[columns[1]]
     for column in columns[:2]:
         if "" in table.columns[column]:
             raise table.error(table.columns[column].index(""), column, "is empty; fill it in")

@@ -1,11 +1,14 @@
 """Names as people type them: "Open shelter." and "open  shelter" are one activity."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from stormplan_recognizer.nets.net import Example
+
+_GENERATED = re.compile(r"(?=.*(?:\d|[a-z][A-Z]))[!-~]+")
 
 
 def plain(name: str) -> str:
@@ -40,6 +43,14 @@ def unified(history: Sequence[Example]) -> tuple[Sequence[Example], list[str]]:
         replace(e, goal=goals.get(e.goal, e.goal), trace=tuple(steps.get(a, a) for a in e.trace))
         for e in history
     ], [f"read {', '.join(changes[:5])}{more}"]
+
+
+def unified_ids(ids: Sequence[str]) -> Sequence[str]:
+    """Give cases that are named in words one spelling each. Generated ids differ by any letter."""
+    if any(map(_GENERATED.fullmatch, set(ids))):
+        return ids
+    usual = _rarer(ids)
+    return [usual.get(one, one) for one in ids]
 
 
 def _rarer(names: Iterable[str]) -> dict[str, str]:
