@@ -163,6 +163,7 @@ def test_a_file_reads_the_same_however_it_was_saved(name):
         data.replace(b"\n", b"\r\n\r\n"),
         data.replace(b"\n", b"\r"),
         data.decode().encode("utf-16"),
+        data.decode().replace(" ", "\N{NO-BREAK SPACE}").encode(),
         "\ufeff台风路径\n".encode() + data,
         gzip.compress(data),
     )

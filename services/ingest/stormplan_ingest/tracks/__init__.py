@@ -28,7 +28,7 @@ def read_tracks(
     data, series = gunzipped(data, name), series.strip().upper()
     if data.startswith(ZIP):
         return ibtracs.read(data, name, series)
-    text = decode(data, name) if data.strip() else ""
+    text = decode(data, name).replace("\N{NO-BREAK SPACE}", " ") if data.strip() else ""
     if text.count("\n") > MAX_ROWS:
         raise BadInput(f"{name}: more than {MAX_ROWS:,} lines; take one basin or season")
     opening = text[:_OPENING].upper()
