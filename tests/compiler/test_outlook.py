@@ -76,6 +76,7 @@ def test_a_negation_denies_a_landfall_only_if_it_governs_it(situation, lands):
         ("超强台风不会减弱为热带风暴，10小时后登陆我省", 16),
         ("强台风10小时后登陆我省，届时减弱为强热带风暴", 10),
         ("强台风登陆台湾，随后减弱为热带风暴，20小时后登陆我省", 8),
+        ("热带低压将加强为今年第4号台风，并于48小时内登陆我省", 8),
         ("The hurricane, of 100 mph, lands here in 10 hours, then weakens to a depression.", 14),
         ("A major hurricane makes landfall in 20 hours, but weakens to a tropical storm first.", 8),
         ("Do not go out: hurricane force winds arrive in 6 hours.", 12),
