@@ -10,6 +10,7 @@ from stormplan.model.duty import ActorSource, Duty, Modality, Span
 from stormplan.model.language import Language, language_of, lexicon, pattern, sentences
 from stormplan.model.reading import Clause, Reading, Unread
 from stormplan_extractor.duties.mending import mended
+from stormplan_extractor.duties.negations import without_idioms
 from stormplan_extractor.duties.omissions import terse_verbs, with_approvers, with_missed_verbs
 from stormplan_extractor.duties.scopes import with_conditions
 from stormplan_extractor.duties.subjects import with_subjects
@@ -107,7 +108,8 @@ def _is_unread(
     """Whether a sentence looks binding and gave no duty, or forbids and gave no prohibition."""
     if duties := [one for one in own if one.frame.predicate.label != "lead"]:
         forbidden = any(one.modality == "must_not" for one in duties)
-        return not forbidden and bool(pattern(language, "duties", "prohibition").search(quote))
+        bans = pattern(language, "duties", "prohibition").search(without_idioms(quote, language))
+        return not forbidden and bool(bans)
     if own:
         return not last
     return expected or bool(pattern(language, "duties", "binding").search(quote))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from stormplan.model.language import Language, lexicon, pattern
+from stormplan_extractor.duties.negations import affirmed, without_idioms
 from stormplan_extractor.tagging.scheme import Frame
 
 _CIRCUMSTANCES = ("condition", "time", "exception")
@@ -12,14 +13,16 @@ def mended(
     text: str, sentences: Sequence[tuple[int, int]], frames: Sequence[Frame], language: Language
 ) -> Iterator[Frame]:
     """Yield the frames that are duties, each with a modality that the text bears out."""
+    frames = affirmed(text, frames, language)
     for start, end in sentences:
         own = [frame for frame in frames if start <= frame.predicate.start < end]
         own = [frame for frame in own if not _is_circumstance(frame, own)]
         if own and _is_history(text, start, own[0], language):
             continue
+        sentence = without_idioms(text[start:end], language)
         for frame, following in zip(own, [*own[1:], None], strict=False):
             label, verb, _ = frame.predicate
-            if kind := _modality(text[start:end], label, verb - start, language):
+            if kind := _modality(sentence, label, verb - start, language):
                 frame = _told(frame._replace(predicate=frame.predicate._replace(label=kind)))
                 yield _timed(text, _cut(text, frame, following, language), language)
 
