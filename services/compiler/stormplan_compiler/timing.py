@@ -8,9 +8,10 @@ from functools import lru_cache
 
 from stormplan.model.duty import Duty
 from stormplan.model.language import Language, lexicon
+from stormplan.model.language.figures import plain, seconds_in
 from stormplan.model.task import Timing
 from stormplan_compiler.levels import hours_from_landfall
-from stormplan_compiler.words import REMEMBERED, cues, plain
+from stormplan_compiler.words import REMEMBERED, cues
 
 ASSUMED_MINUTES = {
     "declare": 10,
@@ -42,6 +43,7 @@ _ISO = re.compile(
     "P{}(?:T{})?".format(*("".join(map(_NUMBER.format, units)) for units in ("YMWD", "HMS")))
 )
 _SECONDS = (365 * 86400, 30 * 86400, 7 * 86400, 86400, 3600, 60, 1)
+_plain = lru_cache(REMEMBERED)(plain)
 
 
 @lru_cache(REMEMBERED)
@@ -65,7 +67,7 @@ def timing_of(
 
     `rows` are the starts of a timetable's rows. A row's work is due when the next one starts.
     """
-    said = plain(", ".join((*duty.timing, duty.condition or "")))
+    said = _plain(", ".join((*duty.timing, duty.condition or "")))
     every, clock = duration(duty.every), _clock(said, language) if duty.timing else ()
     if len(clock) == 1 and not every and cues(language, "order", "time", "daily")(said):
         every = timedelta(days=1)
@@ -108,23 +110,20 @@ def _window(said: str, language: Language) -> tuple[timedelta | None, timedelta 
     """Return the earliest start and the latest end, counted from landfall."""
     for match in cues(language, "order", "time", "before_landfall").matches(said):
         if cues(language, "order", "time", "not_sooner")(said):
-            return -_amount(match, language), None
-        return None, -_amount(match, language)
+            return -_amount(match), None
+        return None, -_amount(match)
     for match in cues(language, "order", "time", "after_landfall").matches(said):
-        return _amount(match, language), None
+        return _amount(match), None
     return None, None
 
 
-def _amount(match: re.Match[str], language: Language) -> timedelta:
-    words = (match.groupdict().get("amount") or "").lower()
-    if re.fullmatch(r"\d{1,3}(?:\.\d+)?", words):
-        number = float(words)
-    elif not (number := lexicon(language, "order")["numbers"].get(words, 0)):
+def _amount(match: re.Match[str]) -> timedelta:
+    parts = match.groupdict()
+    if not re.fullmatch(r"\d{1,3}(?:\.\d+)?", parts.get("amount") or ""):
         return timedelta()
     # Of "3-7 days before", the work is due by the later time.
-    number = min(number, float((match.groupdict().get("other") or "inf")[:4]))
-    days = cues(language, "order", "time", "days")(match["unit"])
-    return timedelta(hours=number * (24 if days else 1))
+    number = min(float(parts["amount"]), float((parts.get("other") or "inf")[:4]))
+    return timedelta(seconds=number * (seconds_in(parts["unit"]) or 0))
 
 
 def _clock(said: str, language: Language) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from stormplan.model.language import Language, lexicon, pattern
 from stormplan_extractor.duties.negations import affirmed, without_idioms
-from stormplan_extractor.tagging.scheme import Frame
+from stormplan_extractor.tagging.scheme import Frame, Mark
 
 _CIRCUMSTANCES = ("condition", "time", "exception")
 
@@ -24,7 +24,8 @@ def mended(
             label, verb, _ = frame.predicate
             if kind := _modality(sentence, label, verb - start, language):
                 frame = _told(frame._replace(predicate=frame.predicate._replace(label=kind)))
-                yield _timed(text, _cut(text, frame, following, language), language)
+                frame = _counted(text, _cut(text, frame, following, language), following, language)
+                yield _timed(text, frame, language)
 
 
 def _is_history(text: str, start: int, first: Frame, language: Language) -> bool:
@@ -95,6 +96,31 @@ def _cut(text: str, frame: Frame, following: Frame | None, language: Language) -
             mark = mark._replace(end=gap.start()) if gap else mark
         marks.append(mark)
     return frame._replace(arguments=tuple(marks))
+
+
+def _counted(text: str, frame: Frame, following: Frame | None, language: Language) -> Frame:
+    """In "每天巡查堤防3次" the count after the verb belongs to the interval before it."""
+    regular = pattern(language, "duties", "regularly")
+    if not any(m.label == "time" and regular.search(text, *m[1:]) for m in frame.arguments):
+        return frame
+    verb = frame.predicate.end
+    pauses = (text.find(pause, verb) for pause in lexicon(language, "duties")["pauses"])
+    end = min(
+        at for at in (*pauses, following.predicate.start if following else len(text)) if at >= 0
+    )
+    if not (count := pattern(language, "times", "count").search(text, verb, end)):
+        return frame
+    start, end = count.span()
+    marks = [Mark("time", start, end)]
+    for mark in frame.arguments:
+        if mark.end <= start or end <= mark.start:
+            marks.append(mark)
+        elif mark.label == "time" and mark.start < start:
+            return frame
+        else:
+            pieces = (mark._replace(end=start), mark._replace(start=end))
+            marks += [piece for piece in pieces if piece.start < piece.end]
+    return frame._replace(arguments=tuple(sorted(marks, key=lambda mark: mark.start)))
 
 
 def _timed(text: str, frame: Frame, language: Language) -> Frame:

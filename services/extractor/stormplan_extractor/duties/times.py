@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from typing import Literal
 
 from stormplan.model.language import Language, lexicon
+from stormplan.model.language.figures import in_digits
 
 Kind = Literal["every", "within"]
 DAY = 1440
@@ -13,24 +15,31 @@ DAY = 1440
 
 def stated(kind: Kind, text: str, language: Language) -> tuple[str, str] | None:
     """Return the first interval or deadline in `text`: its duration and its wording."""
-    words = lexicon(language, "duties")["times"]
-    text = unicodedata.normalize("NFKC", text)
+    words = lexicon(language, "times")
+    written, text = text, unicodedata.normalize("NFKC", text)
     for pattern in _patterns(kind, language):
         if not (match := pattern.search(text)):
             continue
         parts = {name: value.lower() for name, value in match.groupdict().items() if value}
         period = words["adverbs"][parts["A"]] if "A" in parts else words["units"][parts["U"]]
-        count, times = (
-            float(words["numbers"].get(number, number))
-            for number in (parts.get("N", "1"), parts.get("K", "1"))
-        )
-        if kind == "every" and count * period == DAY and times == 1:
+        count, times = (_amount(parts.get(name, "1"), language) for name in "NK")
+        count += 0.5 * ("H" in parts or "G" in parts)
+        minutes = count * period + _amount(parts.get("M", "0"), language)
+        if kind == "every" and minutes == DAY and times == 1:
             # "Every day at 7 and at 17" is twice a day.
-            rest = text[match.start() : match.end() + 30]
+            rest = text[max(0, match.start() - 30) : match.end() + 30]
             times = max(1, len(re.findall(words["clock"], rest, re.IGNORECASE)))
-        if count and times:
-            return _iso(count * period / times), match[0]
+        if minutes and times:
+            wording = written[slice(*match.span())] if len(written) == len(text) else match[0]
+            return _iso(minutes / times), wording
     return None
+
+
+def _amount(words: str, language: Language) -> float:
+    if words[0].isdigit():
+        return float(words)
+    amounts = lexicon(language, "times")["amounts"]
+    return float(amounts.get(words) or in_digits(words, language).rpartition("-")[2])
 
 
 def _iso(minutes: float) -> str:
@@ -42,11 +51,14 @@ def _iso(minutes: float) -> str:
 
 @cache
 def _patterns(kind: Kind, language: Language) -> list[re.Pattern[str]]:
-    words = lexicon(language, "duties")["times"]
+    words = lexicon(language, "times")
 
-    def either(name: str) -> str:
-        return "|".join(sorted(words[name], key=len, reverse=True))
+    def either(names: Iterable[str]) -> str:
+        return f"(?:{'|'.join(sorted(names, key=len, reverse=True))})"
 
-    number = rf"\d{{1,4}}(?:\.\d+)?|{either('numbers')}"
-    parts = {"number": number, "unit": either("units"), "adverb": either("adverbs")}
+    parts = {"numerals": either(lexicon(language, "figures")["numbers"])}
+    numeral = words["numeral"].format(**parts)
+    parts["number"] = rf"\d{{1,4}}(?:\.\d+)?|{numeral}|{either(words['amounts'])}"
+    parts |= {"unit": either(words["units"]), "adverb": either(words["adverbs"])}
+    parts["span"] = words["span"].format(**parts)
     return [re.compile(pattern.format(**parts), re.IGNORECASE) for pattern in words[kind]]

@@ -82,9 +82,12 @@ class Wording:
 
         It stands in a time span, or else in the verb's own clause outside any other argument.
         """
-        for words in (*self.all("time"), self._own_words()):
+        spans = self.all("time")
+        counts = [one for one in spans if pattern(self.language, "times", "count").fullmatch(one)]
+        for words in (*spans, self._own_words()):
             if found := stated(kind, words, self.language):
-                return found
+                counted = counts and stated(kind, found[1] + counts[0], self.language)
+                return (counted or found)[0], found[1]
         return None
 
     def _own_words(self) -> str:

@@ -25,8 +25,8 @@ def plain(text: str) -> str:
     text = re.sub(f"(?<=[{HAN}]) | (?=[{HAN}])", "", text)
     text = re.sub("[‐-―−~〜]+", "-", text).replace("’", "'")
     chinese, english = _numerals()
-    text = chinese.sub(lambda match: _value(list(match[0]), "zh"), text)
-    text = english.sub(lambda match: _value(re.findall("[a-z]+", match[0]), "en"), text)
+    text = chinese.sub(lambda match: in_digits(match[0], "zh"), text)
+    text = english.sub(lambda match: in_digits(match[0], "en"), text)
     text = re.sub(r"(?<=[\d级]) ?- ?(?=\d)", "-", text)
     for rewrites in both("figures", "rewrites"):
         for pattern, replacement in rewrites.items():
@@ -57,7 +57,8 @@ def _numerals() -> tuple[re.Pattern[str], re.Pattern[str]]:
     )
 
 
-def _value(words: list[str], language: Language) -> str:
+def in_digits(numeral: str, language: Language) -> str:
+    words = numeral if language == "zh" else re.findall("[a-z]+", numeral)
     values = lexicon(language, "figures")["numbers"]
     total = digit = 0
     for value in (values[word] for word in words if word in values):
