@@ -18,6 +18,8 @@ def read(client, sentence):
         ("各水库不得不经批准开闸。", "开闸", "must_not"),
         ("The Police shall not only close the bridge but also patrol it.", "close", "must"),
         ("Terminal operators shall not fail to secure their cranes.", "secure", "must"),
+        ("Nobody shall remain on the pier.", "remain", "must_not"),
+        ("No fewer than two tugs shall stand by at the pier.", "stand", "must"),
         ("No vessel shall enter the port whether or not it is laden.", "enter", "must_not"),
     ],
 )
@@ -49,3 +51,14 @@ def test_a_case_that_makes_no_difference_is_no_condition(local):
 def test_a_cap_that_gives_no_duty_is_shown_as_unread(local):
     reading = read(local, "No more than two barges may moor at each berth.")
     assert len(reading.duties) + len(reading.unread) == 1
+
+
+def test_what_is_done_otherwise_does_not_wait_for_the_first_case(local):
+    reading = read(local, "如海堤出现险情，市水利局应立即组织抢险；否则继续巡查。")
+    assert [duty.condition for duty in reading.duties] == ["如海堤出现险情", None]
+
+
+def test_a_ban_on_everyone_is_not_given_to_the_last_body_named(local):
+    text = "The Director may hire contractors. It is prohibited to launch boats from the ramp."
+    ban = read(local, text).duties[-1]
+    assert (ban.actor, ban.modality) == (None, "must_not")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from stormplan.model.language import Language, lexicon, pattern
-from stormplan_extractor.duties.negations import affirmed, without_idioms
+from stormplan_extractor.duties.negations import affirmed, with_negative_subjects, without_idioms
 from stormplan_extractor.tagging.scheme import Frame, Mark
 
 _CIRCUMSTANCES = ("condition", "time", "exception")
@@ -13,7 +13,7 @@ def mended(
     text: str, sentences: Sequence[tuple[int, int]], frames: Sequence[Frame], language: Language
 ) -> Iterator[Frame]:
     """Yield the frames that are duties, each with a modality that the text bears out."""
-    frames = affirmed(text, frames, language)
+    frames = list(with_negative_subjects(text, affirmed(text, frames, language), language))
     for start, end in sentences:
         own = [frame for frame in frames if start <= frame.predicate.start < end]
         own = [frame for frame in own if not _is_circumstance(frame, own)]

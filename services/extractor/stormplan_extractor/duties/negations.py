@@ -1,4 +1,4 @@
-"""Negations that forbid nothing: "not later than", "not only", "shall not fail to"."""
+"""Which negations forbid: "nobody shall" does, "not later than" and "not only" do not."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ def without_idioms(text: str, language: Language) -> str:
 
 def affirmed(text: str, frames: Sequence[Frame], language: Language) -> list[Frame]:
     """Turn each prohibition that rests on such a negation into the order that it is."""
-    found = [_regardless(text, frame, language) for frame in frames]
+    found = [_unconditional(text, frame, language) for frame in frames]
     for idiom in pattern(language, "duties", "no_ban").finditer(text):
         found = list(_around(idiom, found, language))
     return found
@@ -62,14 +62,33 @@ def _widened(frame: Frame, idiom: re.Match[str], *, is_limited: bool) -> Frame:
     return frame._replace(arguments=(*kept, *[Mark("time", start, end)] * is_limited))
 
 
-def _regardless(text: str, frame: Frame, language: Language) -> Frame:
-    """What is done "whether or not power is lost" waits for nothing."""
-    concession = pattern(language, "duties", "regardless")
-    return frame._replace(
-        arguments=tuple(
-            mark
-            for mark in frame.arguments
-            if mark.label not in ("condition", "exception")
-            or not concession.fullmatch(text, mark.start, mark.end)
+def _unconditional(text: str, frame: Frame, language: Language) -> Frame:
+    """What is done "whether or not power is lost", or "otherwise", does not wait for that case."""
+    concession, otherwise = (pattern(language, "duties", k) for k in ("regardless", "otherwise"))
+
+    def binds(mark: Mark) -> bool:
+        is_left = mark.label == "condition" and otherwise.search(
+            text, mark.end, frame.predicate.start
         )
-    )
+        return not (is_left or concession.fullmatch(text, mark.start, mark.end))
+
+    kept = (m for m in frame.arguments if m.label not in ("condition", "exception") or binds(m))
+    return frame._replace(arguments=tuple(kept))
+
+
+def with_negative_subjects(
+    text: str, frames: Sequence[Frame], language: Language
+) -> Iterator[Frame]:
+    """Make "nobody shall remain" a ban, and let "it is forbidden" bind everyone."""
+    nobody, dummy = (pattern(language, "duties", key) for key in ("nobody", "dummy"))
+    floor = 0
+    for frame in frames:
+        verb = frame.predicate
+        subjects = (
+            m for m in frame.arguments if m.label == "actor" and floor <= m.start < verb.start
+        )
+        if verb.label != "lead" and any(nobody.match(text, mark.start) for mark in subjects):
+            verb = verb._replace(label="must_not")
+        kept = (m for m in frame.arguments if m.label != "actor" or not dummy.match(text, m.start))
+        floor = verb.end
+        yield frame._replace(predicate=verb, arguments=tuple(kept))

@@ -13,6 +13,8 @@ def with_subjects(text: str, frames: Sequence[Frame], language: Language) -> Ite
     """
     last: Frame | None = None
     meetings = [match.span() for match in pattern(language, "duties", "guests").finditer(text)]
+    led = {m.end(): m.start("lead") for m in pattern(language, "duties", "led").finditer(text)}
+    subjects: dict[int | None, list[Mark]] = {}
     for frame in frames:
         whole = _bracketed(text, _actors(frame))
         listed = [one for mark in whole for one in _bodies(text, mark, language)]
@@ -29,6 +31,8 @@ def with_subjects(text: str, frames: Sequence[Frame], language: Language) -> Ite
             between = text[last.predicate.end : frame.predicate.start]
             if pattern(language, "duties", "chained").fullmatch(between):
                 actors = _actors(last)
+        # After "A牵头，B配合，" the work is A's too.
+        actors = subjects[verb] = list(dict.fromkeys(subjects.get(led.get(verb), []) + actors))
         last = _with(frame, actors)
         yield last
 
