@@ -166,3 +166,40 @@ def test_officers_on_separate_lines_keep_their_offices():
     officers = "Executive Engineer, Irrigation<br>Ministry of Health<br>Superintendent of Police"
     reading = read(["Activity", "Responsible officer"], ["Close the gates.", officers])
     assert duties(reading)[0][1] == tuple(officers.split("<br>"))
+
+
+PROTOCOL = [
+    ["Organization", "Activity", "Timeline"],
+    ["Met Office", "Monitor the storm.", "Daily"],
+    ["Mayor", "Inform the wards.", "When Level 1 is declared"],
+    ["Police", "Check the boats.", "Within 6 hours"],
+    ["Mayor", "Open the centre.", "Upon declaration of Level 2"],
+    ["Police", "Close the bridge.", "Within 2 hours"],
+    ["Mayor", "If the criteria are not met, inform the wards.", "At once"],
+    ["Police", "Return the radios.", "Within 2 days"],
+]
+
+
+def test_rows_told_in_turn_keep_the_level_reached_until_it_is_called_off():
+    levels = {text: levels for levels, _, text in duties(read(*PROTOCOL))}
+    police = ("Check the boats.", "Close the bridge.", "Return the radios.")
+    assert [levels[text] for text in police] == [("Level 1",), ("Level 2",), ()]
+    assert levels["Monitor the storm."] == ()
+
+
+def test_rows_sorted_by_agency_take_no_level_from_each_other():
+    again = ["Port", "Warn the ships.", "When Level 1 is declared"]
+    assert [
+        levels for levels, actors, _ in duties(read(*PROTOCOL, again)) if "Police" in actors
+    ] == [()] * 3
+
+
+def test_a_row_is_cited_by_its_tables_title_and_not_by_its_time():
+    table = "| Time | Agency | Action |\n|---|---|---|\n| H-48 | Police | Warn the boats. |"
+    reading = outline(f"# Plan\n\n## Protocol\n\n{table}".encode(), "plan.md")
+    assert [clause.section for clause in reading.clauses if clause.kind == "body"] == ["Protocol"]
+
+
+def test_initials_before_and_are_a_body_of_their_own():
+    reading = read(["Agency", "Action"], ["DOH RO and OCD and barangay focal points", "Warn all."])
+    assert duties(reading)[0][1] == ("DOH RO", "OCD", "barangay focal points")

@@ -9,10 +9,17 @@ from typing import NamedTuple
 from stormplan.model.duty import ActorSource, Duty, Modality, Span
 from stormplan.model.language import Language, language_of, lexicon, pattern, sentences
 from stormplan.model.reading import Clause, Reading, Unread
+from stormplan_extractor.duties.descriptions import describes
 from stormplan_extractor.duties.mending import mended
 from stormplan_extractor.duties.negations import without_idioms
-from stormplan_extractor.duties.omissions import terse_verbs, with_approvers, with_missed_verbs
-from stormplan_extractor.duties.scopes import with_conditions
+from stormplan_extractor.duties.omissions import (
+    named_tasks,
+    terse_verbs,
+    with_approvers,
+    with_missed_verbs,
+)
+from stormplan_extractor.duties.scopes import with_conditions, with_times
+from stormplan_extractor.duties.seasons import is_off_season
 from stormplan_extractor.duties.subjects import with_subjects
 from stormplan_extractor.duties.times import Kind, stated
 from stormplan_extractor.duties.wording import Wording
@@ -55,7 +62,7 @@ def with_duties(
         raw, doubts = tags.get(at, Tagged([], []))
         language = language_of(clause.text)
         spans = sentences(clause.text)
-        frames = _completed(clause.text, spans, raw, language)
+        frames = _completed(clause, spans, raw, language)
         floors = [0, *(frame.predicate.end for frame in frames)]
         completed = zip(frames, floors, strict=False)
         said = [Wording(clause.text, frame, language, floor) for frame, floor in completed]
@@ -73,6 +80,8 @@ def with_duties(
                 duty = replace(_duty(clause, one, above), quote=quote, clause=at, model=model)
                 if one is said[-1] and at in things:
                     duty = _with_list(duty, [reading.clauses[n].text for n in things[at]], language)
+                if is_off_season(duty, clause, language):
+                    duty = replace(duty, phase="preparedness")
                 actors, source = _actors(clause, one, above, duties[-1] if duties else None)
                 duty = replace(duty, actor_from=source, confidence=confidence(one.frame))
                 duties += [replace(duty, actor=actor) for actor in actors]
@@ -86,13 +95,21 @@ def with_duties(
 
 
 def _completed(
-    text: str, spans: Sequence[tuple[int, int]], raw: Sequence[Frame], language: Language
+    clause: Clause, spans: Sequence[tuple[int, int]], raw: Sequence[Frame], language: Language
 ) -> list[Frame]:
     """Apply the rules to the tagger's frames. An approver is no subject of the verbs after it."""
-    frames = list(mended(text, spans, with_missed_verbs(text, raw, language), language))
-    for rule in (with_subjects, with_conditions, with_approvers):
+    text = clause.text
+    found = with_missed_verbs(text, raw, language) or named_tasks(clause, language)
+    frames = list(mended(text, spans, found, language))
+    for rule in (with_subjects, with_conditions, with_times, with_approvers):
         frames = list(rule(text, frames, language))
-    return frames
+    return [
+        frame
+        for start, end in spans
+        for frame in frames
+        if start <= frame.predicate.start < end
+        and not describes(clause, (start, end), frame, language)
+    ]
 
 
 def _doubt(doubts: list[tuple[int, float]], own: list[Wording]) -> float:

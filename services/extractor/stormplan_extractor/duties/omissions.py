@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from stormplan.model.language import Language, pattern
+from stormplan.model.reading import Clause
 from stormplan_extractor.tagging.scheme import Frame, Mark
 
 CHANCE = 0.5
@@ -26,6 +27,16 @@ def with_missed_verbs(text: str, frames: Sequence[Frame], language: Language) ->
         object = [Mark("object", *order.span("object"))] if order["object"] else []
         added.append(Frame(Mark("must", *order.span("verb")), (*actors, *object), CHANCE, CHANCE))
     return sorted((*frames, *added), key=lambda frame: frame.predicate.start)
+
+
+def named_tasks(clause: Clause, language: Language) -> list[Frame]:
+    """Return the task that a body's table cell only names: "Generation of impact estimates"."""
+    is_assigned = clause.kind == "body" and clause.in_table and clause.actors
+    task = pattern(language, "duties", "named_task").match(clause.text) if is_assigned else None
+    if not task:
+        return []
+    verb, object = Mark("must", *task.span("verb")), Mark("object", *task.span("object"))
+    return [Frame(verb, (object,), CHANCE, CHANCE)]
 
 
 def terse_verbs(text: str, language: Language) -> list[tuple[int, float]]:

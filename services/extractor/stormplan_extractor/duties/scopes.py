@@ -1,8 +1,10 @@
-"""How far a condition reaches."""
+"""How far a condition or a time reaches."""
 
 from collections.abc import Iterator, Sequence
+from string import digits
 
 from stormplan.model.language import Language, pattern
+from stormplan_extractor.duties.times import stated
 from stormplan_extractor.tagging.scheme import Frame, Mark
 
 
@@ -48,3 +50,23 @@ def _whole(text: str, frames: Sequence[Frame], language: Language) -> Iterator[F
                 for mark in frame.arguments
             )
         )
+
+
+def with_times(text: str, frames: Sequence[Frame], language: Language) -> Iterator[Frame]:
+    """A deadline reaches as far as the next one, and a year to the end of its sentence."""
+    stop, dated = (pattern(language, "duties", key) for key in ("stops", "dated"))
+    for frame in frames:
+        verb = frame.predicate.start
+        marks = [_with_figure(text, m) if m.label == "time" else m for m in frame.arguments]
+        earlier = [mark for mark in marks if mark.label == "time" and mark.end <= verb]
+        deadlines = [m for m in earlier if stated("within", text[m.start : m.end], language)]
+        spent = sorted(deadlines, key=lambda mark: mark.start)[:-1]
+        spent += [
+            m for m in earlier if dated.search(text, *m[1:]) and stop.search(text, m.end, verb)
+        ]
+        yield frame._replace(arguments=tuple(mark for mark in marks if mark not in spent))
+
+
+def _with_figure(text: str, time: Mark) -> Mark:
+    """Give back its figure to a time that was cut after it: 1|小时内."""
+    return time._replace(start=len(text[: time.start].rstrip(digits)))

@@ -70,7 +70,9 @@ def _split_at_and(text: str, words: Words) -> list[str]:
     for match in re.finditer(r" (?:and|&) ", text[:200]):
         left, right = text[: match.start()], text[match.end() :]
         # A single word can share the head of the name after it: "Police and Prisons Department".
-        whole = _ends_name(left, words) and (
+        # Before a small "and", capitals are no shouting: "OCHA CHD and WFP".
+        is_initials = match[0] == " and " and re.fullmatch(r"[A-Z]{2,6} [A-Z]{2,6}", left)
+        whole = (is_initials or _ends_name(left, words)) and (
             " " in left or not left.istitle() or _is_dependent(left, words) or " " not in right
         )
         if whole and is_body(right, words) and not _is_dependent(right, words):

@@ -141,8 +141,10 @@ def section_of(node: Node) -> str:
             return f"{above.marker.text} {_joined(numbers)}"
         if above.marker and above.kind == "heading" and not above.bullet:
             numbers.insert(0, above.marker.text)
-    titles = (above.text for above in node.lineage() if above.kind == "heading" and above.text)
-    return _joined(numbers) or next(titles, "").rstrip(" .。:：")
+    titles = [above for above in node.lineage() if above.kind == "heading" and above.text]
+    # A row's time is shown beside its duties, and would not say which table they are in.
+    titles.sort(key=lambda title: title.in_table)
+    return _joined(numbers) or (titles[0].text.rstrip(" .。:：") if titles else "")
 
 
 def _joined(numbers: list[str]) -> str:

@@ -20,9 +20,10 @@ from stormplan_extractor.structure.columns import (
     unmarked,
     upright,
 )
-from stormplan_extractor.structure.levels import levels_named
+from stormplan_extractor.structure.levels import Mention, levels_named
 from stormplan_extractor.structure.outliner import Outliner
 from stormplan_extractor.structure.pieces import pieces
+from stormplan_extractor.structure.protocols import stages_of
 from stormplan_extractor.structure.thresholds import is_timing, passage_of, with_label
 from stormplan_extractor.structure.tree import Kind, Node
 from stormplan_extractor.structure.words import Words
@@ -37,14 +38,14 @@ def add_table(table: Table, host: Node, words: Words) -> None:
     name_bare_levels(titles, body, words)
     roles = roles_of(titles, body, words)
     reader = _Rows(host, titles if header else [], roles, words)
-    for row in rows:
+    for row, stage in zip(rows, stages_of(rows, words), strict=True):
         if _is_band(row):
             reader.add_band(next(filter(None, row)))
         elif header and list(map(text_of, row)) == titles:
             for cell in once(row) if row is header else ():
                 reader.band.adopt(_node(cell, "data"))
         else:
-            reader.add_row(row)
+            reader.add_row(row, stage)
 
 
 def _node(cell: Cell, kind: Kind) -> Node:
@@ -92,7 +93,7 @@ class _Rows:
             return
         self.above, self.actors = {}, ()
 
-    def add_row(self, row: list[Cell]) -> None:
+    def add_row(self, row: list[Cell], stage: list[Mention]) -> None:
         if self._is_unmerged_band(row):
             self.add_band(once(row)[0])
             return
@@ -112,7 +113,7 @@ class _Rows:
         if not self.words.outline("ditto").fullmatch(text_of(named)) and (named or fresh):
             self.actors = names_in_cell(named, self.words)
         when = join_lines([text_of(cell) for cell in once([row[c] for c in self.timed])])
-        context = parent.adopt(Node(in_table=True, actors=self.actors, when=when))
+        context = parent.adopt(Node(in_table=True, actors=self.actors, when=when, mentions=stage))
         for column, (cell, role) in enumerate(zip(row, self.roles, strict=True)):
             if not cell or id(cell) in self.seen:
                 continue
