@@ -337,3 +337,34 @@ def test_a_doubtful_order_offers_the_duties_that_it_may_mean(sp, person):
     offer = next(form for form in asked.split("<form") if "the east gate</button>" in form)
     chosen = lin.send_form(here, **dict(re.findall(HIDDEN, offer))).text
     assert "Accept this plan" in chosen and "north" not in chosen
+
+
+def test_duties_that_a_stand_down_ended_stay_in_the_after_action_review(sp, person):
+    night, lin = Night.open(sp.desk, level="II").settle(), person("Lin")
+    night.mark("close", "blocked", note="the gate is jammed")
+    night.amend(Declaration(ends=True))
+    here = f"/incidents/{night.id}"
+    assert "Those that have ended" in lin.get(f"{here}/handover").text
+    rows = re.findall(r"<tr>.*?</tr>", lin.get(f"{here}/review").text, re.DOTALL)
+    assert any("Blocked" in row and "the gate is jammed" in row for row in rows)
+    assert any("Not done" in row and "the sluices" in row for row in rows)
+
+
+def test_a_response_without_levels_can_be_resumed_after_a_stand_down(sp, person):
+    duties = tuple(replace(one, level=None, phase="response") for one in REVIEW.reading.duties)
+    plan = replace(REVIEW, reading=replace(REVIEW.reading, ladders=(), triggers=(), duties=duties))
+    night, lin = Night.open(sp.desk, None, review=plan).settle(), person("Lin")
+    here, before = f"/incidents/{night.id}", night.states()
+    assert "in force as a whole" in lin.get(here).text
+    night.amend(Declaration(ends=True))
+    assert "The response has ended" in lin.get(f"{here}/checklist").text
+    assert "Resume the response" in lin.get(here).text
+    lin.send_form(f"{here}/amend", resumes=1, seen=night.revision)
+    assert night.settle().states() == before != {}
+
+
+def test_a_preview_gives_the_condition_of_a_duty_that_has_one(sp, person):
+    night = Night.open(sp.desk).settle()
+    night.amend(Declaration(ends=True))
+    page = person("Lin").get(f"/incidents/{night.id}/preview", params={"level": "III"}).text
+    assert next(duty.condition for duty in REVIEW.duties if duty.id == "pump") in page

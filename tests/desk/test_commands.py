@@ -52,7 +52,7 @@ def test_the_whole_night_runs_from_the_terminal(desk, uploaded, cli, tmp_path):
     desk("plan", "--out", "out")
     assert "(define (problem" in (tmp_path / "out/problem.pddl").read_text()
     desk("declare", "--end")
-    assert "unfinished" in desk("close")
+    assert re.search("in force are unfinished.*advise incident", desk("close"), re.DOTALL)
     assert "no incident is open" in desk("tick", steps["sign"], status=2)
     assert desk("jobs", "--json") == []
 

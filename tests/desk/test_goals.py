@@ -3,9 +3,10 @@ import pytest
 from benchmarks.servers import eventually
 from stormplan.bus import Delivery, Outgoing
 from stormplan.errors import Conflict
-from stormplan.model.goals import StoredModel, levels_model
+from stormplan.model.goals import GoalAnswer, StoredModel, levels_model
 from stormplan.model.situation import Declaration
 from stormplan.v1 import event_pb2, recognizer_pb2
+from stormplan_desk.commands import showing
 from tests.desk.harbour import REVIEW, Night
 
 
@@ -73,3 +74,12 @@ def test_goal_models_are_saved_together_and_never_over_a_newer_one(each_office):
         desk.save_goal_models([StoredModel(name="b", revision=1, data=b"1"), first])
     assert desk.goal_models({"a": 0, "b": 0}) == [first]
     assert desk.goal_models({"a": 1}) == []
+
+
+def test_the_terminal_gives_a_lagging_agencys_steps_in_words(office):
+    night = Night.open(office.desk).settle()
+    missing = (night.items()["inspect"].step, "no longer in force")
+    lags = {"declared": "III", "lagging": True, "missing": missing}
+    answer = GoalAnswer(actor="Water Bureau", probabilities={}, goals=("IV",), **lags)
+    head, step = showing.goals([answer], night.desk.board(night.id))
+    assert "LAGS III" in head and "inspect the sea walls" in step

@@ -7,8 +7,10 @@ import pytest
 import stormplan
 from stormplan.errors import BadInput, Conflict
 from stormplan.model.reading import Trigger
+from stormplan.model.signals import grade_in_force
 from stormplan.model.situation import Declaration
-from tests.desk.harbour import WARNED, Night
+from stormplan_desk.service.incidents import IncidentCalls
+from tests.desk.harbour import WARNED, Night, duty
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +26,7 @@ def night(desk):
 
 def warn(night, level, **more):
     incident = night.amend(Declaration(level=level, **more))
-    return incident.situation.warning(WARNED.reading.scales[0].levels)
+    return grade_in_force(incident.situation, WARNED.reading.scales[0], WARNED.reading.scales)
 
 
 def test_a_warning_brings_in_its_duties_and_those_below_it_before_any_response(night):
@@ -76,3 +78,32 @@ def test_a_warning_is_not_given_twice_lifted_unissued_or_lowered_unseen(night):
     ):
         with pytest.raises(Conflict, match=words):
             night.amend(declaration, **options)
+
+
+def test_two_hazards_warnings_of_one_name_are_raised_and_lifted_apart(desk):
+    plan, (scale,) = WARNED.reading, WARNED.reading.scales
+    pumps = duty("pumps", "Orange Warning", "Water Bureau", "start", "the pumps")
+    plan = replace(
+        plan,
+        ladders=(*plan.ladders, replace(plan.ladders[0], hazard="flood")),
+        scales=(scale, replace(scale, hazard="flood")),
+        duties=(*plan.duties, replace(pumps, hazard="flood")),
+    )
+    night = Night.open(desk, "III", review=replace(WARNED, reading=plan))
+    night.amend(Declaration(level="III", hazard="flood"))
+
+    def after(**declaration):
+        night.amend(Declaration(**declaration))
+        return night.states()["schools"], night.states()["pumps"]
+
+    assert after(level="Orange Warning", hazard="typhoon") == ("planned", "waiting")
+    assert after(level="orange", hazard="flood") == ("planned", "planned")
+    assert after(level="Orange Warning", hazard="typhoon", ends=True) == ("waiting", "planned")
+
+
+@pytest.mark.parametrize("level", ["3", "Orange Warning"])
+def test_a_level_or_a_warning_is_compiled_once(night, level, monkeypatch):
+    tried, compile = [], IncidentCalls._try
+    monkeypatch.setattr(IncidentCalls, "_try", lambda *given: tried.append(1) or compile(*given))
+    night.amend(Declaration(level=level, hazard="typhoon"))
+    assert len(tried) == 1

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from stormplan.model.duty import Duty
 from stormplan.model.language import Language
 from stormplan.model.review import Review
 from stormplan_compiler.levels import find_level, hours_from_landfall
-from stormplan_compiler.words import cues, fold, hazards_in, plain
+from stormplan_compiler.words import cues, fold, hazards_in, message, plain
 
 LONGEST = 400
 
@@ -23,6 +23,11 @@ def condition_key(condition: str, language: Language) -> str:
 def is_storm_coming(condition: str, language: Language) -> bool:
     """Whether a condition says no more than a typhoon response does by being declared."""
     return all(map(cues(language, "force", "storm_coming"), plain(condition).split("; ")))
+
+
+def is_after_storm(condition: str, language: Language) -> bool:
+    """Whether a condition says that the storm, or the disaster that it brought, is over."""
+    return any(cues(language, "force", name)(plain(condition)) for name in ("passed", "aftermath"))
 
 
 class Conditions:
@@ -59,7 +64,7 @@ class Conditions:
                     return level
         return None
 
-    def of(self, duty: Duty, phase: str, title: str) -> Iterator[str]:
+    def of(self, duty: Duty, phase: str, title: str, lead: str) -> Iterator[str]:
         """Yield the conditions that a person must settle before the duty is planned."""
         parts = (part.strip(" ,，:：") for part in re.split("[;；]", duty.condition or ""))
         parts = (
@@ -73,11 +78,26 @@ class Conditions:
             else:
                 yield condition
             return
-        for words in map(plain, duty.timing) if phase != "recovery" else ():
+        if phase == "recovery":
+            return
+        events = list(self._events(map(plain, duty.timing), phase))
+        if duty.within and not events and not any(self._says("anchor", t) for t in duty.timing):
+            # A bare deadline runs from the event that its sentence, or else its object, names.
+            events = list(self._events(map(str.strip, lead.split(",")), phase))[-1:]
+            mishap = cues(self._language, "force", "mishap").any.search(plain(duty.object))
+            if mishap and not events:
+                events = [message(self._language, "happens", mishap[0])]
+        yield from events
+
+    def _events(self, times: Iterable[str], phase: str) -> Iterator[str]:
+        for words in times:
+            aftermath = cues(self._language, "force", "aftermath").any.search(words)
             if event := cues(self._language, "force", "event").any.search(words):
                 yield words[: event.end()] if self._language == "zh" else words
             elif phase in ("level", "response") and self._says("passed", words):
                 yield words
+            elif phase == "response" and aftermath:
+                yield aftermath[0]
 
     def _is_open(self, condition: str, duty: Duty) -> bool:
         """Whether a condition can be false where the duty is in force."""

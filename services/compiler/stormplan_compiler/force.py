@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from stormplan.model.reading import Ladder
+from stormplan.model.signals import fact_of
 from stormplan.model.task import Basis, Standing
 from stormplan_compiler.levels import DEFAULT_HAZARD, Standings, ladder_of, scale_of, scales_of
 from stormplan_compiler.overriding import Share, override
@@ -34,8 +35,8 @@ class Scope:
     """Tells whether, and why, a provision applies where one hazard stands."""
 
     def __init__(self, model: Model, standing: Standing, warned: Collection[str] = ()) -> None:
-        """`warned` holds the warnings and signals that are in force beside the level."""
-        self.standing = standing
+        """`warned` holds the facts of the warnings that are in force beside the level."""
+        self.model, self.standing = model, standing
         self.whole = not model.levels and standing.phase == "response"
         ladder = ladder_of(model.reading, standing)
         levels = ladder.levels[: ladder.levels.index(standing.level) + 1] if ladder else ()
@@ -48,12 +49,18 @@ class Scope:
         }
         self.lower: Basis = "inherited" if ladder and _inherits(model, ladder) else "carried"
         # A warning's version of a duty replaces the general one, and yields to any level's.
-        self.beside = {
-            level: ANY_LEVEL + (rank + 1) / 100 if level in warned else UNWARNED
-            for scale in scales_of(model.reading, standing.hazard)
-            for rank, level in enumerate(scale.levels)
-            if not self.closing
-        }
+        self.beside: dict[str | None, float] = {}
+        for scale in () if self.closing else scales_of(model.reading, standing.hazard):
+            for rank, grade in enumerate(scale.levels, 1):
+                fact = fact_of(grade, scale, model.reading.scales)
+                self.beside[fact] = ANY_LEVEL + rank / 100 if fact in warned else UNWARNED
+
+    def _warnings(self, provision: Provision) -> Iterator[tuple[float, str, Basis]]:
+        """Yield the place of each warning that the provision is written under."""
+        for level in provision.levels if self.beside else ():
+            fact = self.model.warning(level, provision.hazard or self.standing.hazard)
+            if fact in self.beside:
+                yield self.beside[fact], level, "trigger"
 
     def concerns(self, provision: Provision) -> bool:
         hazard = self.standing.hazard
@@ -73,22 +80,19 @@ class Scope:
         if not self.concerns(provision):
             return None
         if self.standing.phase != "response":
-            ended = self.standing.phase == "recovery" and provision.phase == "passed"
+            is_late = provision.phase == "passed" or provision.outlasts
+            ended = self.standing.phase == "recovery" and is_late
             if ended or provision.phase == self.standing.phase:
                 return ANY_LEVEL, None, "phase"
             # A warning often comes before any response is declared, and may outlast it.
-            warned = (
-                name for name in provision.levels if self.beside.get(name, UNWARNED) > UNWARNED
-            )
-            return next(((self.beside[name], name, "trigger") for name in warned), None)
+            return next((place for place in self._warnings(provision) if place[0] > UNWARNED), None)
         if self.whole or provision.phase == "response":
             return ANY_LEVEL, None, "response"
         if self.closing and provision.phase in ("recovery", "passed"):
             return ANY_LEVEL, None, "phase"
         reached = [level for level in provision.levels if level in self.ranks]
         if not reached:
-            warning = next((level for level in provision.levels if level in self.beside), None)
-            return (self.beside[warning], warning, "trigger") if warning else None
+            return next(self._warnings(provision), None)
         level = max(reached, key=self.ranks.__getitem__)
         own: Basis = "trigger" if provision.triggered else "level"
         return self.ranks[level], level, own if level == self.standing.level else self.lower

@@ -8,6 +8,7 @@ from typing import get_args
 
 from stormplan.errors import BadInput
 from stormplan.model.language import Language, lexicon
+from stormplan.model.language.numerals import level_numerals
 from stormplan.model.reading import Ladder, Reading
 from stormplan.model.situation import Declaration
 from stormplan.model.task import Standing
@@ -16,7 +17,6 @@ from stormplan_compiler.words import REMEMBERED, cues, fold, hazards_in, plain, 
 DEFAULT_HAZARD = "typhoon"
 MAX_DECLARATIONS = 500
 LANGUAGES: tuple[Language, ...] = get_args(Language)
-_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5}
 
 Standings = tuple[Standing, ...]
 """One for each hazard and scale, the one declared last first."""
@@ -29,8 +29,7 @@ def _level_key(name: str) -> str:
     for language in LANGUAGES:
         bare = cues(language, "force", "level_words").any.sub(" ", bare)
     key = fold(bare) or fold(name)
-    numbers = _ROMAN | lexicon("en", "order")["numbers"] | lexicon("zh", "order")["numbers"]
-    return str(numbers.get(key, key))
+    return str(level_numerals().get(key, key))
 
 
 def find_level(spelling: str, levels: Iterable[str]) -> str | None:

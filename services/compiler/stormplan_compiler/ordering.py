@@ -199,9 +199,10 @@ class Ordering:
 
     def _numbered(self) -> Iterator[Found]:
         """In a how-to text, the numbered steps that address the reader are taken in turn."""
-        orders = [p for p in self.provisions if (p.actor or "you").lower() == "you"]
+        orders = list(filter(_addresses_reader, self.provisions))
         # A Chinese policy leaves its subjects out too, but it has sections.
-        sectioned = self.language == "zh" and len({p.duty.section for p in orders}) > 1
+        sections = {p.duty.section for p in self.model.provisions if _addresses_reader(p)}
+        sectioned = self.language == "zh" and len(sections) > 1
         if sectioned or len(orders) < HOW_TO * len(self.provisions):
             return
         last: Provision | None = None
@@ -218,3 +219,7 @@ class Ordering:
                 yield Found([last], provision, "inferred", "order", item)
             if item and provision.duty.modality == "must":
                 last = provision
+
+
+def _addresses_reader(provision: Provision) -> bool:
+    return (provision.actor or "you").lower() == "you"

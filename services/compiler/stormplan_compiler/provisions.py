@@ -13,15 +13,16 @@ from stormplan.model.duty import Duty, Phase
 from stormplan.model.language import Language
 from stormplan.model.reading import Clause
 from stormplan.model.review import Detail, Review, TermType
+from stormplan.model.signals import fact_of, of_hazard
 from stormplan.model.task import Timing
 from stormplan_compiler import verbs
 from stormplan_compiler.citations import Citation, citations_in
-from stormplan_compiler.conditions import Conditions
+from stormplan_compiler.conditions import Conditions, condition_key, is_after_storm
 from stormplan_compiler.levels import find_level, hours_from_landfall
 from stormplan_compiler.sections import Sections, ungraded
 from stormplan_compiler.terms import Terms, tier
 from stormplan_compiler.timing import timing_of
-from stormplan_compiler.words import Tokens, cues, fold, message, plain, stem, tokens
+from stormplan_compiler.words import Tokens, cues, fold, hazards_in, message, plain, stem, tokens
 
 MAX_SHARES = 100_000
 REACH = 200
@@ -56,6 +57,8 @@ class Provision:
     """Whether a storm class or the like, not a level, heads it."""
     stage: str = ""
     """For the phase `passed`, the heading that says so."""
+    outlasts: bool = False
+    """Whether it waits for the storm to be over, and so stays when the response ends."""
     declares: tuple[str, ...] = ()
     """The levels whose declaration it is to propose, sign or make."""
     conditions: tuple[str, ...] = ()
@@ -97,6 +100,8 @@ class Model:
         if sum(n * (len(self._members_of(name)) or 1) for name, n in actors.items()) > MAX_SHARES:
             raise BadInput(f"the duties of all members come to over {MAX_SHARES:,}; split the plan")
         self.provisions = [self._read(duty, n) for n, duty in enumerate(duties)]
+        self.bare = self._part_warnings()
+        """For each condition that was given its hazard's name, its own words."""
         self.by_id = {provision.duty.id: provision for provision in self.provisions}
         self.by_clause: dict[int | None, list[Provision]] = defaultdict(list)
         for provision in self.provisions:
@@ -112,6 +117,32 @@ class Model:
         for provision in self.provisions:
             if provision.actor and (provision.duty.clause, provision.actor) in chairs:
                 provision.chair = tier(provision.actor, self.language)
+
+    def _part_warnings(self) -> dict[str, str]:
+        """Name the hazard in "on an orange warning", where the sections of several say that."""
+        language, colour = self.language, cues(self.language, "force", "scales", "colour")
+        users: dict[str, list[tuple[Provision, str]]] = defaultdict(list)
+        for provision in self.provisions:
+            for words in provision.conditions if provision.hazard else ():
+                if colour(plain(words)) and not hazards_in(words, language):
+                    users[condition_key(words, language)].append((provision, words))
+        bare = {}
+        for same in users.values():
+            for provision, words in same if len({p.hazard for p, _ in same}) > 1 else ():
+                bare[named := of_hazard(words, provision.hazard or "")] = words
+                provision.conditions = tuple(
+                    named if c == words else c for c in provision.conditions
+                )
+        scales = self.reading.scales
+        return bare | {fact_of(grade, one, scales): grade for one in scales for grade in one.levels}
+
+    def warning(self, level: str | None, hazard: str | None) -> str | None:
+        """Return the fact that records a hazard's warning, or None if `level` is no warning."""
+        scales = self.reading.scales
+        own = [scale for scale in scales if level in scale.levels]
+        if not (level and own):
+            return None
+        return fact_of(level, min(own, key=lambda s: (s.hazard != hazard, bool(s.hazard))), scales)
 
     def clause(self, number: int | None) -> Clause | None:
         clauses = self.reading.clauses
@@ -159,13 +190,25 @@ class Model:
         provision.words = tokens(
             ungraded(named, language) if provision.triggered else named, language
         )
-        provision.conditions += tuple(self._conditions.of(duty, provision.phase, provision.title))
+        provision.conditions += tuple(
+            self._conditions.of(duty, provision.phase, provision.title, lead)
+        )
+        provision.outlasts = provision.phase == "response" and any(
+            is_after_storm(condition, language) for condition in provision.conditions
+        )
+        # A text without levels is in force as a whole, but for what was set apart duty by duty.
+        is_apart = duty.phase == "preparedness" and not (clause and clause.phase == duty.phase)
+        if is_apart and not self.levels:
+            provision.conditions += (message(language, "off_season"),)
         if self.levels and provision.phase == "recovery" and self._ends_response(provision):
             provision.phase = "response"
             provision.conditions = provision.conditions or (message(language, "ending"),)
         members = self._members_of(provision.actor) if provision.actor else ()
         provision.group = provision.actor if members else None
         provision.presumed = provision.actor in terms.presumed
+        if provision.presumed:
+            # Of the commands of all tiers that report to the city's, the city's is not one.
+            members = tuple(pair for pair in members if pair[1] != provision.recipient)
         provision.bearers = tuple((duty.id + suffix, member) for suffix, member in members) or (
             (duty.id, provision.actor),
         )

@@ -8,16 +8,17 @@ from functools import cached_property
 from itertools import chain
 
 from stormplan.model.review import Detail
+from stormplan.model.signals import fact_of
 from stormplan.model.situation import Directive, Fact, Situation, Tick
 from stormplan.model.task import Need, Step, Timing
-from stormplan_compiler.conditions import condition_key, is_storm_coming
+from stormplan_compiler.conditions import condition_key, is_after_storm, is_storm_coming
 from stormplan_compiler.force import InForce, in_force, scopes_of
 from stormplan_compiler.levels import DEFAULT_HAZARD, Standings, history, scale_of
 from stormplan_compiler.overriding import Share
 from stormplan_compiler.provisions import Model
 from stormplan_compiler.terms import name_key
 from stormplan_compiler.timing import WINDS_LEAD, ahead_of_landfall
-from stormplan_compiler.words import cues, fold, message, plain
+from stormplan_compiler.words import fold, message
 
 USING = frozenset({"dispatch", "evacuate", "open", "supply", "rescue"})
 """Classes that need the places and resources they name; closing or mending a road does not."""
@@ -88,7 +89,6 @@ class State:
         self._ticks: dict[str, list[Tick]] = defaultdict(list)
         for tick in situation.ticks:
             self._ticks[tick.step].append(tick)
-        self._warnings = {level for scale in model.reading.scales for level in scale.levels}
         self._forces: dict[object, InForce] = {}
         self.force = self.force_at(self.standings)
         self.out = {model.terms.name(name): name for name in situation.unavailable if fold(name)}
@@ -119,7 +119,8 @@ class State:
         """Yield each warning that is declared or confirmed, with those below it."""
         reading = self.model.reading
         for scale in reading.scales:
-            facts = (self._said.get(condition_key(level, self.language)) for level in scale.levels)
+            names = [fact_of(level, scale, reading.scales) for level in scale.levels]
+            facts = (self._among(self._said, name) for name in names)
             since = {
                 level: fact.at
                 for level, fact in zip(scale.levels, facts, strict=True)
@@ -128,9 +129,9 @@ class State:
             since |= {
                 s.level: s.since for s in standings if s.level and scale_of(reading, s) == scale
             }
-            for place, level in enumerate(scale.levels):
+            for place, condition in enumerate(names):
                 if implying := [since[name] for name in scale.levels[place:] if name in since]:
-                    yield Fact(condition=level, at=implying[0])
+                    yield Fact(condition=condition, at=implying[0])
 
     @cached_property
     def passed(self) -> set[str | None]:
@@ -140,7 +141,13 @@ class State:
         return self.hazards if self.situation.passed or confirmed else set()
 
     def fact(self, condition: str) -> Fact | None:
-        return self._facts.get(condition_key(condition, self.language)) if self._facts else None
+        return self._among(self._facts, condition) if self._facts else None
+
+    def _among(self, facts: dict[str, Fact], condition: str) -> Fact | None:
+        """A warning that is confirmed with no hazard's name counts for every hazard."""
+        bare = self.model.bare.get(condition, condition)
+        own, general = (facts.get(condition_key(c, self.language)) for c in (condition, bare))
+        return own or general
 
     @cached_property
     def _opened(self) -> dict[str, datetime | None]:
@@ -181,8 +188,8 @@ class State:
         if provision.from_winds and self.situation.landfall:
             timing = ahead_of_landfall(timing)
         draft = Draft(share=share, timing=timing, detail=detail, conditions=provision.conditions)
-        if share.level in self._warnings:
-            draft.conditions = (share.level or "", *draft.conditions)
+        if warning := self.model.warning(share.level, provision.hazard or share.hazard):
+            draft.conditions = (warning, *draft.conditions)
         if detail:
             wanted = detail.preconditions
             asked = (fact for fact in wanted if condition_key(fact, self.language) not in provided)
@@ -214,12 +221,16 @@ class State:
     def _settle(self, draft: Draft) -> datetime | None:
         """Mark the conditions that are unknown or false, and return when the last came true."""
         times = []
-        passed = cues(self.language, "force", "passed")
+        share, language = draft.share, self.language
+        in_its_phase = share.basis == "phase"
+        is_over = self.passed or (in_its_phase and share.provision.outlasts)
         for condition in draft.conditions:
-            share = draft.share
             fact = self.fact(share.id) or self.fact(share.provision.duty.id) or self.fact(condition)
-            if fact is None and self.passed and passed(plain(condition)):
-                fact = Fact(condition=condition, at=self.situation.passed)
+            if fact is None and is_over and is_after_storm(condition, language):
+                at = self.situation.passed if self.passed else self.standings[0].since
+                fact = Fact(condition=condition, at=at)
+            if fact is None and in_its_phase and condition == message(language, "off_season"):
+                continue
             if fact is None and self._is_storm and is_storm_coming(condition, self.language):
                 continue
             if fact is None:
@@ -267,7 +278,7 @@ class State:
             for step in sorted(self._ticks.keys() - used):
                 yield message(language, "unknown_tick", step)
         if self._facts:
-            used |= model.by_id.keys() | self._warnings
+            used |= {*model.by_id, *model.bare, *model.bare.values()}
             used |= {text for p in model.provisions for text in (*p.conditions, p.stage)}
             used |= {fact for detail in model.review.details for fact in detail.preconditions}
             known = {condition_key(text, language) for text in used}

@@ -181,8 +181,9 @@ class Terms:
         return None
 
     def is_group(self, name: str) -> bool:
-        """Whether the document or an officer defines `name` as a group, even an empty one."""
-        return self._group(name) is not None
+        """Whether `name` is a group, even an empty one such as "the relevant" ones of another."""
+        whole = cues(self.language, "wording", "partial").any.sub("", plain(name))
+        return any(self._group(one) is not None for one in {name, " ".join(whole.split())})
 
     def members(self, name: str) -> list[str]:
         """Return a group's members, and theirs if they are groups."""

@@ -1,6 +1,5 @@
 """What people have declared, confirmed and done in an incident. Times carry a zone."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -77,8 +76,3 @@ class Situation:
     """Agencies, routes, places and resources that are out, by name."""
     capacities: tuple[Capacity, ...] = ()
     directives: tuple[Directive, ...] = ()
-
-    def warning(self, grades: Sequence[str]) -> str | None:
-        """Return the most severe of a scale's grades that is confirmed as a fact."""
-        held = {fact.condition: fact.holds for fact in self.facts}
-        return next((grade for grade in reversed(grades) if held.get(grade)), None)

@@ -145,13 +145,5 @@ def plan(
 def goals(session: Session, incident: IncidentName = "") -> None:
     found = session.incident(incident, reading=True)
     answers = sorted(session.sp.desk.goals(found.id), key=lambda answer: not answer.lagging)
-    lines = [
-        f"  {answer.actor}: acts as at {' or '.join(answer.goals)}"
-        + (
-            f"; LAGS {answer.declared}, missing {' '.join(answer.missing)}"
-            if answer.lagging
-            else ""
-        )
-        for answer in answers
-    ]
+    lines = list(showing.goals(answers, session.sp.desk.board(found.id)))
     session.show(answers, [showing.incident(found), *(lines or ["Nothing has been inferred yet."])])

@@ -168,12 +168,14 @@ def order(
 def close(session: Session, incident: IncidentName = "", note: Note = "", yes: Yes = False) -> None:
     board = session.sp.desk.board(session.incident(incident).id)
     left = sum(item.state in ("overdue", "blocked", "planned") for item in board.items)
-    lines = [showing.incident(board.incident), f"{left} duties are unfinished."]
+    lines = [showing.incident(board.incident), f"{left} of the duties in force are unfinished."]
+    if board.incident.situation.declarations[1:]:
+        lines.append("For those that have ended too: stormplan advise incident")
     session.confirm("Close it for good?", lines, yes)
     closed = session.sp.desk.close_incident(
         board.incident.id, seen=board.incident.revision, note=note
     )
-    session.show(closed, [showing.incident(closed), lines[1]])
+    session.show(closed, [showing.incident(closed), *lines[1:]])
 
 
 def _capacity(text: str) -> Capacity:

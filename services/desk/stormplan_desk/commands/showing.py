@@ -10,6 +10,7 @@ import typer
 from stormplan.model.desk.documents import Document
 from stormplan.model.desk.incidents import STANDING, TROUBLE, Board, BoardItem, Incident, Preview
 from stormplan.model.desk.record import AuditEntry, Job
+from stormplan.model.goals import GoalAnswer
 from stormplan.model.plan import zone_named
 from stormplan.model.task import Standing
 
@@ -142,6 +143,16 @@ def board(shown: Board, quotes: bool, *, attention: bool = False) -> Iterator[st
     if shown.unread:
         yield from ("", "Clauses that were not understood; read them yourself")
         yield from (f"  [{clause.section}] {clause.quote}" for clause in shown.unread)
+
+
+def goals(answers: Iterable[GoalAnswer], shown: Board, most: int = 5) -> Iterator[str]:
+    """Say at what level each agency acts and, if it lags, its `most` pressing steps."""
+    for answer in answers:
+        line = f"  {answer.actor}: acts as at {' or '.join(answer.goals)}"
+        missing = set(answer.missing if answer.lagging else ())
+        left = [one for one in shown.items if one.step in missing]
+        yield line + f"; LAGS {answer.declared}, steps not taken: {len(left)}" * answer.lagging
+        yield from (f"  {item(one, shown.incident.zone)}" for one in left[:most])
 
 
 def item(one: BoardItem, zone: str, *, named: bool = False) -> str:

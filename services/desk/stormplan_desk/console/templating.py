@@ -11,6 +11,7 @@ import jinja2
 from stormplan.model.desk.incidents import STANDING, BoardItem
 from stormplan.model.duty import Duty
 from stormplan.model.script import Script, as_written
+from stormplan.model.signals import fact_of, grade_in_force
 from stormplan_desk.console import assets
 from stormplan_desk.console.wording import (
     HERE,
@@ -76,6 +77,7 @@ def templates(language: str, script: Script | None = None) -> jinja2.Environment
     environment.globals |= {"_": _own(wording.say), "language": language, "pieces": pieces}
     environment.globals |= {"by_actor": by_actor, "today": lambda zone: datetime.now(zone).date()}
     environment.globals |= {"static": assets.ADDRESS, "open_scales": open_scales}
+    environment.globals |= {"fact_of": fact_of, "grade_in_force": grade_in_force}
     environment.globals |= {"urgent_from": URGENT, "standing_bases": STANDING}
     environment.filters |= {
         "word": _own(wording.word),

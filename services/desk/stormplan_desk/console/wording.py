@@ -13,6 +13,7 @@ from stormplan.model.desk.documents import Document
 from stormplan.model.desk.incidents import BoardItem, Incident
 from stormplan.model.desk.record import AuditEntry
 from stormplan.model.duty import Duty
+from stormplan.model.language.numerals import response_number
 from stormplan.model.passage import BEAUFORT
 from stormplan.model.passives import passive
 from stormplan.model.reading import Ladder
@@ -23,7 +24,6 @@ HERE = Path(__file__).parent
 LANGUAGES = ("en", "zh")
 URGENT = 0.7
 _PERIOD = re.compile(r"P(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?)?")
-_NUMBERED = {"I": 1, "II": 2, "III": 3, "IV": 4, "一级": 1, "二级": 2, "三级": 3, "四级": 4}
 _NAMING = (
     *("uploaded", "read", "corrected", "approved", "adopted", "removed", "opened", "closed"),
     *("ordered", "out", "back", "published", "unpublished", "added user", "removed user"),
@@ -106,7 +106,7 @@ class Wording:
         hours, rest = divmod(abs(minutes), 60)
         parts = [f"{hours}H"] * bool(hours) + [f"{rest}M"] * (not hours or (hours < 6 and rest > 0))
         span = self.period(f"P{hours // 24}D" if hours > 96 else f"PT{''.join(parts)}")
-        return self.say("in {span}" if minutes >= 0 else "{span} ago", span=span)
+        return self.say("in {span}" if minutes > 0 else "{span} ago", span=span)
 
     def subject(self, entry: AuditEntry) -> str:
         """Name what was acted on. Only the desk's own words are translated, never a plan's."""
@@ -144,11 +144,11 @@ def typhoon_first(ladders: Iterable[Ladder]) -> list[Ladder]:
 
 
 def open_scales(document: Document, incident: Incident) -> list[Ladder]:
-    """Return the warnings of the hazards that the incident is about, each series once."""
+    """Return the warnings of the hazards that the incident is about."""
     hazards = {one.hazard for one in incident.standings if one.phase != "preparedness"}
     hazards = hazards or {ladder.hazard for ladder in typhoon_first(document.ladders)[:1]}
     own = (s for s in document.scales if None in {s.hazard, *hazards} or s.hazard in hazards)
-    return list({scale.levels: scale for scale in reversed(typhoon_first(own))}.values())
+    return typhoon_first(own)
 
 
 def rung(level: str | None, ladders: Iterable[Ladder], hazard: str | None) -> int:
@@ -163,8 +163,8 @@ def rung(level: str | None, ladders: Iterable[Ladder], hazard: str | None) -> in
         rising = [one for one in ladder.levels if one != ladder.closing]
         if ladder.hazard in (hazard, None) and level in rising:
             # China's level III is yellow, also in a plan that stops there.
-            numbers = [_NUMBERED.get(one, 0) for one in rising]
+            numbers = [response_number(one) or 0 for one in rising]
             if all(numbers) and numbers == sorted(numbers, reverse=True):
-                return _NUMBERED[level]
+                return min(numbers[rising.index(level)], 4)
             return min(len(rising) - rising.index(level), 4)
     return 0

@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 from stormplan.convert import from_proto, to_proto
 from stormplan.errors import BadInput, Unavailable
 from stormplan.model.desk.incidents import Amendment, Incident, Preview
-from stormplan.model.task import Task
+from stormplan.model.task import Standing, Task
 from stormplan.service import Call, rpc
 from stormplan.v1 import desk_incidents_pb2 as pb
 from stormplan_desk import (
@@ -63,8 +63,7 @@ class IncidentCalls(Part):
 
     @rpc("viewer")
     def preview_amendment(self, request: pb.AmendRequest, call: Call) -> pb.Preview:
-        amendment = self._amendment(request, now())
-        incident, task = self._try(request.incident, amendment, now())
+        amendment, (incident, task) = self._tried(request, now())
         with self.record.read() as db:
             old = plans.checklist(db, incident.id).task
         escalates = bool(amendment.declaration and incident.situation.declarations)
@@ -82,11 +81,11 @@ class IncidentCalls(Part):
         if answer := self.answered(call, request, pb.Incident):
             return answer
         id, at = request.incident, now()
-        amendment = self._amendment(request, at)
         trial = None
         try:
-            trial = self._try(id, amendment, at, request.seen)
+            amendment, trial = self._tried(request, at, request.seen)
         except Unavailable:
+            amendment = self._amendment(request, at)
             if amendment.declaration is not None:
                 raise
         checklist = packing.pack_checklist(trial.task) if trial else b""
@@ -102,25 +101,39 @@ class IncidentCalls(Part):
 
         return self.once(call, request, pb.Incident, record)
 
-    def _amendment(self, request: pb.AmendRequest, at: datetime) -> Amendment:
-        """Read what is asked. A declaration that names a warning is taken as a fact."""
+    def _amendment(
+        self, request: pb.AmendRequest, at: datetime, meant: Standing | None = None
+    ) -> Amendment:
+        """Read what is asked. A declaration that names a warning is taken as a fact.
+
+        That takes the plan's own spelling, or what the compiler found that it `meant`.
+        """
         amendment = amendments.dated(from_proto(Amendment, request.amendment), at)
         if not (said := amendment.declaration) or not said.level:
             return amendment
         with self.record.read() as db:
             incident = incidents.get_open(db, request.incident, 0)
-            plan = documents.get(db, incident.document)
-        if not plan.scales:
-            return amendment
-        # The compiler knows each usual spelling of a level and a hazard.
-        asked = Amendment(declaration=replace(said, ends=False))
-        meant = self._try(incident.id, asked, at).task.standings[0]
-        for scale in plan.scales:
-            applies = not meant.hazard or scale.hazard in (meant.hazard, None)
-            if applies and meant.level in scale.levels:
-                said = replace(said, level=meant.level)
-                return signals.as_facts(incident.situation, amendment, said, scale)
+            scales = documents.get(db, incident.document).scales
+        said = replace(said, level=meant.level, hazard=meant.hazard) if meant else said
+        for scale in scales:
+            loosely = meant and None in (scale.hazard, said.hazard)
+            if said.level in scale.levels and (scale.hazard == said.hazard or loosely):
+                return signals.as_facts(incident.situation, amendment, said, scale, scales)
         return amendment
+
+    def _tried(
+        self, request: pb.AmendRequest, at: datetime, seen: int | None = None
+    ) -> tuple[Amendment, Trial]:
+        """Compile what is asked, and again only if it is a warning in another spelling."""
+        id, amendment = request.incident, self._amendment(request, at)
+        if not (said := amendment.declaration) or not said.level:
+            return amendment, self._try(id, amendment, at, seen)
+        asked = (
+            replace(amendment, declaration=replace(said, ends=False)) if said.ends else amendment
+        )
+        trial = self._try(id, asked, at)
+        meant = self._amendment(request, at, trial.task.standings[0])
+        return meant, trial if meant == asked else self._try(id, meant, at, seen)
 
     def _try(self, id: str, amendment: Amendment, at: datetime, seen: int | None = None) -> Trial:
         with self.record.read() as db:

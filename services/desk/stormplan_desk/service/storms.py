@@ -11,6 +11,7 @@ from stormplan.model.assessment import Weather
 from stormplan.model.desk.incidents import Incident
 from stormplan.model.desk.storms import Following, StormWatch
 from stormplan.model.geography.shapes import covers
+from stormplan.model.signals import grade_in_force
 from stormplan.model.storms import Site, Storm
 from stormplan.service import Call, Delivery, background, consumes, rpc
 from stormplan.v1 import alert_pb2, storm_pb2
@@ -93,7 +94,7 @@ class StormCalls(Part):
             f"{scale.hazard or ''} {grade}"
             for scale in scales
             if scale.hazard in ("typhoon", None)
-            and (grade := incident.situation.warning(scale.levels))
+            and (grade := grade_in_force(incident.situation, scale, scales))
         ]
         words = "\n".join(dict.fromkeys(warnings))[:MAX_WORDS]
         if weather == Weather() and not words.strip():

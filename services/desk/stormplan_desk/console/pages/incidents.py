@@ -97,7 +97,7 @@ def _amendment(v: Visit, incident: Incident) -> Amendment:
         ends=bool(v["ends"]),
     )
     return Amendment(
-        declaration=declaration if declaration.level or declaration.ends else None,
+        declaration=declaration if declaration.level or declaration.ends or v["resumes"] else None,
         facts=tuple(Fact(condition=fact, holds=v["holds"] != "no") for fact in listed("fact")),
         landfall=moment("landfall"),
         passed=moment("passed"),

@@ -1,8 +1,12 @@
-"""What the software infers: who lags, what a report leaves out, and what to release."""
+"""What the software infers: who lags, what was left undone, and what to release."""
+
+from collections import Counter, defaultdict
+from typing import get_args
 
 from fastapi import APIRouter, Response
 
 from stormplan.errors import NotFound
+from stormplan.model.advice import Outcome, ReviewedDuty
 from stormplan.model.plan import zone_named
 from stormplan_desk.console.pages.incidents import show
 from stormplan_desk.console.visit import User
@@ -65,6 +69,18 @@ def reports(v: User, id: str) -> Response:
 def file_report(v: User, id: str) -> Response:
     v.sp.desk.file_report(id, v["actor"], v["text"].replace("\r\n", "\n"), key=v.key)
     return v.done(f"/incidents/{id}/reports", stay=True)
+
+
+@router.get("/incidents/{id}/review")
+def after_action(v: User, id: str) -> Response:
+    """Unlike the board, this holds the duties that a declaration has ended."""
+    by_actor: dict[str, list[ReviewedDuty]] = defaultdict(list)
+    duties = v.sp.advisor.after_action(id).duties
+    for duty in duties:
+        by_actor[duty.actor or ""].append(duty)
+    counts = Counter(duty.outcome for duty in duties)
+    totals = {outcome: counts[outcome] for outcome in get_args(Outcome) if counts[outcome]}
+    return show(v, "after_action", v.sp.desk.incident(id), agencies=by_actor, totals=totals)
 
 
 @router.get("/reservoirs")
