@@ -15,10 +15,12 @@ from stormplan.client import Client
 from stormplan.model.orders import Followed
 from stormplan.model.situation import Declaration, Situation
 
-FIRST, MORE, LAST = "orders.txt", "orders_tuning.txt", "orders_last.txt"
-SETS = {FIRST: "written first", LAST: "written last"} | (
-    {MORE: "for tuning"} if os.environ.get("FULL") else {}
-)
+FIRST, MORE = "orders.txt", "orders_tuning.txt"
+SETS = {
+    FIRST: "written first and tuned on",
+    "orders_last.txt": "held back, over known plans and domains",
+    "orders_held.txt": "held back, over new levels and domains",
+} | ({MORE: "for tuning"} if os.environ.get("FULL") else {})
 
 
 def run(report: Report) -> None:
@@ -75,8 +77,9 @@ def task(sp: Client, name: str) -> tuple[str, str]:
             problem = Path(str(distribution("unified-planning").locate_file(name)))
         elif name.startswith("orders_tasks/"):
             problem = Path(__file__).parent / name
-        domain = min(problem.parent.glob(f"{problem.name[:3]}-domain.pddl"), default=None)
-        return (domain or problem.with_name("domain.pddl")).read_text(), problem.read_text()
+        places = f"{problem.name[:3]}-domain.pddl", "domain.pddl", "../domain.pddl"
+        domain = next(filter(Path.exists, map(problem.parent.joinpath, places)))
+        return domain.read_text(), problem.read_text()
     stem, level = name.split(" ", 1)
     found = [*ROOT.glob(f"examples/{stem}"), *shared().glob(f"data/plans/*/{stem}.*")]
     review = sp.compiler.open_review(found[0].read_bytes(), found[0].name)
