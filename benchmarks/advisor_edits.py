@@ -1,18 +1,25 @@
-"""What padding, shuffling, deleting and negating do to real texts' scores. FULL=1 uses more."""
+"""What padding, shuffling, deleting and negating do to real texts' scores.
+
+FULL=1 uses more texts, and SEED=n draws other edits.
+"""
 
 import os
 import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from random import Random
 
 import numpy as np
 
+import stormplan
 from benchmarks.harness import Report, shared
 from stormplan.model.advice import GRADES, Assignment, Exemplar
-from stormplan_advisor import comparison, telling, words
+from stormplan.model.language import language_of
+from stormplan_advisor import comparison, passages, telling, words
 from stormplan_advisor.grading import scores
 from stormplan_advisor.matching.fitted import weights
 from stormplan_advisor.networks import store
@@ -32,7 +39,12 @@ class Remembering(Embedder):
 
 
 def run(report: Report) -> None:
-    data, chance = shared() / "data" / "retellings", Random(0)
+    real_texts(report)
+    fables(report)
+
+
+def real_texts(report: Report) -> None:
+    data, chance = shared() / "data" / "retellings", Random(int(os.environ.get("SEED", 0)))
     reader = replace(rebuild.plain_reader(), embedder=Remembering())
     sets = {
         name: corpus.stories(data, name, most[bool(os.environ.get("FULL"))])
@@ -58,9 +70,34 @@ def run(report: Report) -> None:
             note = f"of {len(found)}; {np.sum(score == 0)} level; most {score.max():+.3f}"
             report.figure(f"{title}: scores raised", int(np.sum(score > 0)), note)
             if edit.startswith("padded"):
-                # Films share their people and places, so another's lines are not always unrelated.
-                bound = report.aim if name == "filmfest" and "film" in edit else report.must
-                bound(f"{title}: grades raised", int(np.sum(grade > 0)), at_most=0)
+                report.must(f"{title}: grades raised", int(np.sum(grade > 0)), at_most=0)
+
+
+def fables(report: Report) -> None:
+    """Pad half of a retelling with lines of another fable, which are often nearly its own."""
+    stored = tomllib.loads(Path(__file__).with_name("advisor_fables.toml").read_text("utf-8"))
+    raised = defaultdict(list)
+    with stormplan.connect() as sp:
+        for fable in stored["fable"]:
+            language, half = language_of(fable["story"]), passages.segments(fable["retold"])[:4]
+            others = [
+                passages.segments(one["retold"])
+                for one in stored["fable"]
+                if one is not fable and language_of(one["story"]) == language
+            ]
+            paddings = [
+                lines[at : at + size]
+                for lines in others
+                for size in (1, 4)
+                for at in range(0, len(lines), size)
+            ]
+            texts = [" ".join(half + padding) for padding in ([], *paddings)]
+            plain, *padded = sp.advisor.advise(fable["story"], texts).feedback
+            for padding, one in zip(paddings, padded, strict=True):
+                raised[len(padding)].append(one.score - plain.score)
+    for size, rises in raised.items():
+        title = f"fables, padded with {size} of another's lines: scores raised"
+        report.figure(title, sum(r > 0 for r in rises), f"of {len(rises)}; most {max(rises):+.3f}")
 
 
 def marked(reference: Reference, text: list[str], asked: Assignment) -> np.ndarray:
@@ -79,9 +116,11 @@ def edits(
     """The key lines are those that raters linked to the three most important segments told."""
     text, links = row["retelling"], row["links"] or ()
     at = chance.randrange(len(text) + 1)
-    yield "padded with a film", text + chance.choice(films)[:8]
+    film = chance.choice(films)
+    yield "padded with a film", text + film[:8]
     yield "padded with another topic", text[:at] + chance.choice(distant)[:4] + text[at:]
     yield "padded with a repeat", [*text[:at], chance.choice(text), *text[at:]]
+    yield "given one line of a film", [*text[:at], film[len(film) // 2], *text[at:]]
     if len(text) >= 3:
         yield "shuffled", chance.sample(text, len(text))
         important = sorted({to for _, to in links}, key=lambda to: -reference.importance[to])[:3]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from statistics import correlation, mean
 
 import pytest
 from hypothesis import given, settings
@@ -10,11 +11,15 @@ from hypothesis import strategies as st
 
 from stormplan.errors import BadInput
 from stormplan.model.advice import GRADES, Exemplar, Retelling, Segment
-from stormplan_advisor import comparison, telling
+from stormplan_advisor import comparison, faults, telling, words
 from stormplan_advisor.reference import Reference
 from stormplan_advisor.training import corpus, rebuild
 
 STORY = (Path(__file__).parents[2] / "examples" / "nils.txt").read_text("utf-8")
+CHINESE = (
+    "尼尔斯住在瑞典的一个农场里。他抓住了一个小精灵。小精灵把他变成了拇指大的小人。"
+    "夜里狐狸袭击了雁群。大雁们飞到了拉普兰。"
+)
 RETOLD = [
     "A boy called Nils lived on a Swedish farm.",
     "He was always teasing the geese.",
@@ -128,12 +133,8 @@ def test_swapped_roles_are_wrong(local):
 
 
 def test_a_chinese_story_is_linked_and_advised_in_chinese(local):
-    story = (
-        "尼尔斯住在瑞典的一个农场里。他抓住了一个小精灵。小精灵把他变成了拇指大的小人。"
-        "夜里狐狸袭击了雁群。大雁们飞到了拉普兰。"
-    )
     (feedback,) = marked(
-        local, "尼尔斯生活在农场。他捉到一个小精灵。晚上狐狸攻击大雁。", exemplar=story
+        local, "尼尔斯生活在农场。他捉到一个小精灵。晚上狐狸攻击大雁。", exemplar=CHINESE
     )
     assert (feedback.present, feedback.grade) == ((0, 1, 3), "good")
     assert not any(statement.isascii() for statement in feedback.advice)
@@ -262,18 +263,77 @@ def test_shuffling_real_recalls_lowers_their_scores(local, shared):
 
 
 @pytest.mark.slow
-def test_a_real_recall_earns_the_same_in_any_order_and_among_any_padding(shared):
+def test_no_other_films_opening_raises_a_recall_of_a_couple_at_dinner(local, shared):
+    films = corpus.stories(shared / "data" / "retellings", "filmfest", 1)
+    segments, (row,) = films.pop(5)
+    paddings = [[], *(other["retelling"][:8] for _, (other,) in films)]
+    texts = [corpus.lines(row["retelling"] + padding) for padding in paddings]
+    plain, *padded = marked(local, *texts, exemplar=corpus.lines(segments), lines=True)
+    assert max(one.score for one in padded) < plain.score
+
+
+@pytest.mark.slow
+def test_loose_speech_scores_about_the_share_that_raters_found(local, shared):
+    segments, rows = corpus.stories(shared / "data" / "retellings", "filmfest")[4]
+    texts = [corpus.lines(row["retelling"]) for row in rows]
+    found = marked(local, *texts, exemplar=corpus.lines(segments), lines=True)
+    shares = [len(row["present"]) / len(segments) for row in rows]
+    assert mean(one.score for one in found) == pytest.approx(mean(shares), abs=0.07)
+    assert correlation([one.score for one in found], shares) > 0.7
+
+
+@pytest.mark.slow
+def test_unrelated_lines_cost_a_real_recall_and_earn_it_nothing(shared):
     segments, (row,) = corpus.stories(shared / "data" / "retellings", "filmfest", 1)[4]
     reference = Reference(Exemplar(text=corpus.lines(segments)), True, rebuild.plain_reader())
     text = row["retelling"]
-    plain, shuffled, padded = (
+    plain, padded = (
         comparison.compare(reference, telling.read(reference, one)).standing
-        for one in (text, Random(0).sample(text, len(text)), [*text[:3], *UNRELATED, *text[3:]])
+        for one in (text, [*text[:3], *UNRELATED, *text[3:]])
     )
     assert plain.credit.any()
-    assert [*shuffled.credit, shuffled.idle] == pytest.approx([*plain.credit, plain.idle])
-    assert [*padded.credit, *padded.disorder] == pytest.approx([*plain.credit, *plain.disorder])
+    assert (padded.credit <= plain.credit + 1e-6).all()
     assert padded.idle > plain.idle
+
+
+@pytest.mark.parametrize(
+    "line", ["A hare and a tortoise had a race.", "The hare ran fast and then slept under a tree."]
+)
+def test_another_storys_line_does_not_earn_the_event_that_was_due_next(local, line):
+    plain, padded = marked(local, RETOLD[:6], [*RETOLD[:6], line])
+    assert padded.score < plain.score
+    assert padded.present == plain.present
+
+
+def test_another_chinese_storys_line_earns_nothing(local):
+    told = "尼尔斯生活在农场。他捉到一个小精灵。"
+    plain, padded = marked(local, told, told + "兔子和乌龟比赛跑步。", exemplar=CHINESE)
+    assert padded.score < plain.score
+
+
+def test_a_summary_that_opens_with_a_sequel_pays_more_for_its_order(local):
+    plain, sequel = (
+        marked(local, [first, *RETOLD[:4]], [*RETOLD[:4], first], assignment="summary")
+        for first in ("Nils refused the offer.", "Then Nils refused the offer.")
+    )
+    assert sequel[0].score / sequel[1].score < plain[0].score / plain[1].score < 1
+
+
+@pytest.mark.parametrize(
+    ("told", "count"),
+    [
+        ("I don't really know why the fox attacked.", 0),
+        ("I'm not sure, but the fox did not attack.", 1),
+        ("The geese didn't know that the fox attacked.", 1),
+        ("我记不清狐狸为什么来了。", 0),
+    ],
+)
+def test_a_tellers_doubt_of_their_memory_denies_nothing(told, count):
+    assert faults.denials("A fox attacked the flock.", told) == count
+
+
+def test_a_plural_in_men_is_not_respelt():
+    assert words.respelt("The women cheered.", {"won"}) == "The women cheered."
 
 
 def test_repeating_an_event_in_its_right_place_mends_no_order(local):

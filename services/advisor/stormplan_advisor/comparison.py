@@ -6,12 +6,12 @@ import numpy as np
 
 from stormplan.model.advice import Approach, EventMatch, Fault, Finding, Match, PlotEvent
 from stormplan_advisor import events, faults, order, plot, standing
-from stormplan_advisor.matching import alignment, duties, facts, relevance
+from stormplan_advisor.matching import alignment, duties, facts
 from stormplan_advisor.matching.fitted import weights
 from stormplan_advisor.networks.encoders import Floats
 from stormplan_advisor.reference import Reference
 from stormplan_advisor.standing import Standing
-from stormplan_advisor.telling import Told, fault_in, only, topicality
+from stormplan_advisor.telling import Told, fault_in, only
 
 TOLD = 0.5
 """The chance from which a segment counts as told."""
@@ -44,11 +44,11 @@ class Comparison:
 def compare(reference: Reference, told: Told, approach: Approach = "stormplan") -> Comparison:
     judge = _by_words if approach == "paper" else _by_sense
     if reference.kind == "story" and told.passages and not told.translated:
-        topical = topicality(told, weights()["relevance"])
-        kept = relevance.relevant(topical, told.passages)
+        bearing = reference.topic.bearing(told.passages, told.like, weights())
+        kept = bearing.relevant
         found, chances = judge(reference, only(told, kept)), np.zeros(told.like.whole.shape)
         chances[kept] = found.chances
-        stands = standing.of_story(reference, told, topical, found.findings)
+        stands = standing.of_story(reference, told, bearing, found.findings)
         if approach == "paper":
             stands = stands._replace(credit=found.standing.credit, disorder=found.standing.disorder)
         found = replace(found, chances=chances, standing=stands)

@@ -87,6 +87,7 @@ def denials(own: str, told: str) -> int:
         clauses = (text[start:end] for start, end in _clauses(text))
         return [{t.lemma for t in words.terms(one)} for one in clauses if _says(one, "negation")]
 
+    told = pattern(language_of(told), "commonplaces", "hedges").sub(" ", told)
     if not _says(told, "negation"):
         return 0
     allowed = _kin(set[str]().union(*denied(own)))

@@ -15,6 +15,7 @@ from stormplan.model.language import Language, language_of, pattern
 from stormplan_advisor import events, passages, words
 from stormplan_advisor.faults import Claim
 from stormplan_advisor.matching.likeness import Index
+from stormplan_advisor.matching.relevance import Topic
 from stormplan_advisor.networks.encoders import Floats
 from stormplan_advisor.reader import Reader
 
@@ -76,6 +77,10 @@ class Reference:
     @cached_property
     def bilingual(self) -> Index:
         return Index(self._cores, self.reader.multilingual)
+
+    @cached_property
+    def topic(self) -> Topic:
+        return Topic(self.index, self.reader.commonplaces(self.language))
 
     def claim(self, at: int) -> Claim:
         segment = self.segments[at]

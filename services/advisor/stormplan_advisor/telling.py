@@ -9,9 +9,7 @@ import numpy as np
 from stormplan.model.advice import Fault
 from stormplan.model.language import language_of, pattern
 from stormplan_advisor import faults, passages, words
-from stormplan_advisor.matching import relevance
 from stormplan_advisor.matching.likeness import Encoded, Index, Likeness
-from stormplan_advisor.networks.encoders import Floats
 from stormplan_advisor.reference import Reference
 
 UNRELATED = 0.2
@@ -59,12 +57,6 @@ def read(reference: Reference, segments: list[str]) -> Told:
         copies=2 * sum(bool(modal.search(one)) for one in texts) > len(texts),
     )
     return only(told, np.flatnonzero(told.like.nearness.max(axis=1) > UNRELATED).tolist())
-
-
-def topicality(told: Told, weights: Floats) -> Floats:
-    """Return each of a story's passages' log odds of being relevant, taken alone."""
-    odds: Floats = relevance.features(told.index, told.passages, told.like) @ weights
-    return odds
 
 
 def fault_in(reference: Reference, told: Told, passage: int, segment: int) -> Fault | None:

@@ -14,6 +14,7 @@ from stormplan.model.language import HAN, Language, lexicon
 
 _WORD = re.compile(rf"\d+(?:[.,]\d+)*|[^\W\d_{HAN}]+")
 _ENDINGS = (("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", "e"), ("ed", ""))
+_NOUN_ENDINGS = (*_ENDINGS[:4], ("men", "man"))
 _VERB_ENDINGS = (*_ENDINGS, ("ing", "e"), ("ing", ""))
 
 
@@ -59,7 +60,7 @@ def lemma(word: str) -> str:
         return words.irregular[word]
     if len(word) < 4 or word.endswith(("ss", "eed")):
         return word
-    for endings, known in (_VERB_ENDINGS, words.verbs), (_ENDINGS[:4], words.known):
+    for endings, known in (_VERB_ENDINGS, words.verbs), (_NOUN_ENDINGS, words.known):
         for ending, base in endings:
             stem = word.removesuffix(ending) + base
             if word.endswith(ending) and len(stem) > 1 and stem in known:

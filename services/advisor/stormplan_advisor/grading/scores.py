@@ -7,6 +7,7 @@ from statistics import median
 import numpy as np
 
 from stormplan.model.advice import GRADES, Assignment, Grade
+from stormplan.model.language import language_of, pattern
 from stormplan_advisor import order
 from stormplan_advisor.comparison import Comparison
 from stormplan_advisor.grading import summaries
@@ -23,12 +24,13 @@ CUTS: dict[Assignment, tuple[float, ...]] = {
 """The least scores that are fair, good and excellent."""
 KEY_SEGMENT = 0.5
 """How much more than the least important segment the most important one counts."""
-DISORDER = {"retelling": 0.5, "summary": 0.05, "report": 0.3}
+DISORDER = {"retelling": 0.5, "summary": 0.1, "report": 0.3}
 """The share of its credit that a segment loses for being on the wrong side of all the others."""
 PADDING = {"retelling": 1.0, "summary": 1.0, "report": 0.02}
 """The share of its score that a text of nothing but padding would lose."""
-IDLE = 0.45
-"""The segments' worth that the first idle passages each cost: more than they could gain by luck."""
+IDLE = 1.2
+"""The segments' worth that an idle passage costs, times what is left of that after the score: more
+than padding gains by luck, which is most where most is untold."""
 SUMMARY_SEGMENTS = 18
 """About how many segments' worth a full summary has, however long its text."""
 CLASS, LONG_TEXT, BRIEF = 10, 300, 1 / 7
@@ -58,7 +60,7 @@ def scores(
     else:
         values = np.array([_coverage(reference, one, asked) for one in compared])
     full = SUMMARY_SEGMENTS if asked == "summary" else len(reference)
-    cost = IDLE * np.array([one.standing.idle for one in compared]) / full
+    cost = IDLE * (IDLE - values) * np.array([one.standing.idle for one in compared]) / full
     # The tenth keeps the last of a score from vanishing, so that more told still counts.
     values = values * (1 - PADDING[asked] * cost / (cost + values + 0.1))
     return [round(value, 4) for value in values.tolist()]
@@ -85,4 +87,8 @@ def measures(reference: Reference, comparison: Comparison) -> Floats:
 
 def _jumbling(comparison: Comparison) -> float:
     odds = alignment.pair_odds(comparison.told.index, comparison.told.like, weights())
-    return order.jumbling(alignment.alone(odds) * comparison.standing.trust[:, None])
+    jumbling = order.jumbling(alignment.alone(odds) * comparison.standing.trust[:, None])
+    # A summary may keep an order of its own, but then it does not open with "They also".
+    opening = next((passage.text for passage in comparison.told.passages), "")
+    sequel = pattern(language_of(opening), "commonplaces", "sequel").search(opening)
+    return jumbling if sequel else jumbling / 2

@@ -17,8 +17,6 @@ from stormplan_advisor.words import lemma
 
 RELEVANT = 0.3
 """The cosine with some segment from which a passage bears on the text."""
-DOUBTFUL, ON_TOPIC = -0.7, 0.4
-"""Between these log odds of being relevant, a passage's words go from not counting to counting."""
 FLOORS = np.array([5, 4, 14, 0.6])
 """A fifth to a half of each measure's mean; added, they keep a measure near 0 from ruling."""
 PULL = 10
@@ -26,10 +24,6 @@ PULL = 10
 MOST_SHIFT = 4 / 3
 """So a class in which all did badly is still told so."""
 _DO = re.compile(r"\b(?:do|does|did)\b", re.IGNORECASE)
-
-
-def trust(topical: Floats) -> Floats:
-    return np.interp(topical, [DOUBTFUL, ON_TOPIC], [0, 1])
 
 
 def measures(

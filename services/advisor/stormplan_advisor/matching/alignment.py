@@ -17,6 +17,8 @@ ORDERLY = 0.9
 """The prior belief that a retelling follows its exemplar's order."""
 RESTATES = 0.7
 """A passage this near to one segment hardly tells a second by the same words."""
+RETURNS = 0.1
+"""About how often a teller says something out of its place."""
 LINKED = 0.4
 """The chance that makes a link; the best for link F1 on the recalls of films."""
 
@@ -87,6 +89,22 @@ def align(odds: Floats, weights: Mapping[str, Floats]) -> Floats:
     share = logistic(lead)
     chances: Floats = share * orderly.links + (1 - share) * alone(odds)
     return chances
+
+
+def on_course(odds: Floats, weights: Mapping[str, Floats]) -> Floats:
+    """Return the log of how much better each passage fits where the others put it than anywhere."""
+    count, size = odds.shape
+    links = forward_backward(odds, np.ones(count), transitions(size, weights["jumps"])).links
+    fit = links.sum(axis=1) / (links / odds).sum(axis=1) / odds.mean(axis=1)
+    logarithms: Floats = np.log(fit + RETURNS)
+    return logarithms
+
+
+def among_trusted(odds: Floats, trust: Floats, weights: Mapping[str, Floats]) -> Floats:
+    """Return the chain's links, to which a passage with no trust makes no difference at all."""
+    asides = 1 + (1 - trust) * odds.mean(axis=1)
+    moves = transitions(odds.shape[1], weights["jumps"])
+    return forward_backward(odds * trust[:, None], asides, moves).links
 
 
 def link_features(like: Likeness, chances: Floats) -> Floats:

@@ -42,13 +42,12 @@ def weights_file(folder: Path) -> str:
             facts.features(told.index, told.passages, told.like, reader.entailer.infer)[0]
         )
         present += [at in row["present"] for at in range(len(reference))]
-    topical = relevance_weights(folder, reader)
     weights = {
         **story_weights(recalls),
         "facts": logistic_weights(np.concatenate(described), np.array(present, float)),
-        **summary_weights(*summary_table(folder, reader, topical)),
-        "relevance": topical,
+        "relevance": relevance_weights(folder, reader),
     }
+    weights |= summary_weights(*summary_table(folder, reader, weights["relevance"]))
     sets = {name: (folder / f"{name}.jsonl.gz").read_bytes() for name in SAMPLES}
     manifest = {
         "format": 1,
@@ -70,25 +69,30 @@ def read(
     folder: Path, name: str, reader: Reader
 ) -> Iterator[tuple[Reference, telling.Told, corpus.Row]]:
     for segments, rows in corpus.stories(folder, name, SAMPLES[name]):
-        reference = Reference(Exemplar(text=corpus.lines(segments)), True, reader)
+        reference = _reference(segments, reader)
         for row in rows:
             if (told := telling.read(reference, row["retelling"])).passages:
                 yield reference, told, row
 
 
+def _reference(segments: list[str], reader: Reader) -> Reference:
+    return Reference(Exemplar(text=corpus.lines(segments)), True, reader)
+
+
 def relevance_weights(folder: Path, reader: Reader) -> Floats:
-    """Set each text's passages against its own exemplar, and against those of three others."""
-    sets = [*corpus.stories(folder, "filmfest", 3), *corpus.stories(folder, "commonlit", 60)]
-    indices = [Index(segments, reader.english) for segments, _ in sets]
+    """Set each text's passages against its own exemplar, and each against one of the others."""
+    sets = [*corpus.stories(folder, "filmfest"), *corpus.stories(folder, "commonlit", 100)]
+    references = [_reference(segments, reader) for segments, _ in sets]
     described, own = [], []
     for at, (_, rows) in enumerate(sets):
         parts = [
             part for row in rows for one in row["retelling"] for part in passages.passages(one)
         ]
         told = reader.english(parts)
-        for step, some in (0, told), (1, told[::3]), (5, told[1::3]), (9, told[2::3]):
-            index = indices[(at + step) % len(sets)]
-            described.append(relevance.features(index, some, index.compare(some)))
+        for step in range(len(sets)):
+            some = told[step - 1 :: len(sets) - 1] if step else told
+            reference = references[(at + step) % len(sets)]
+            described.append(reference.topic.features(some, reference.index.compare(some)))
             own += [step == 0] * len(some)
     return logistic_weights(np.concatenate(described), np.array(own, float))
 
@@ -119,7 +123,7 @@ def story_weights(recalls: Sequence[Recall]) -> dict[str, Floats]:
 def summary_table(folder: Path, reader: Reader, topical: Floats) -> tuple[Floats, list[corpus.Row]]:
     measured, rows = [], []
     for reference, told, row in read(folder, "commonlit", reader):
-        trust = summaries.trust(telling.topicality(told, topical))
+        trust = relevance.trust_alone(reference.topic.features(told.passages, told.like) @ topical)
         measured.append(
             summaries.measures(told.passages, told.like.nearness, trust, reference.index.parts)
         )
